@@ -9,6 +9,9 @@ export const hasTag = (bytes: Uint8Array, tag: string, start = 0): boolean => ta
 
 export const utf8 = (text: string) => new TextEncoder().encode(text);
 
+/** Unless it streams, Node's decoder takes curly quotes, dashes and the euro sign for control characters. */
+export const fromWindows1252 = (bytes: Uint8Array) => new TextDecoder("windows-1252").decode(bytes, { stream: true });
+
 export function concat(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
   const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
   let at = 0;

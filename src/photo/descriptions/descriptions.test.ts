@@ -127,6 +127,17 @@ describe("reading", () => {
     for (const [at, file] of files.entries()) expect.soft(await textsIn(file), `file ${at}`).toEqual(["Café"]);
   });
 
+  test("curly quotes that Windows wrote", async () => {
+    const caption = bytesOf([0x1c, 2, 120], u16(6), "Rex\x92s!");
+    const files = [
+      withSegments(jpeg, segment(0xed, "Photoshop 3.0\0", "8BIM\x04\x04\0\0", u32(caption.length), caption, [0])),
+      withSegments(jpeg, segment(0xe1, "Exif\0\0", TIFF_HEADER, directory([0x10e, 2, 7, 26]), "Rex\x92s!\0")),
+      withSegments(jpeg, exifWith(0x9286, bytesOf("ASCII\0\0\0Rex\x92s!"))),
+      withChunk(png, chunk("tEXt", "Description\0Rex\x92s!")),
+    ];
+    for (const [at, file] of files.entries()) expect.soft(await textsIn(file), `file ${at}`).toEqual(["Rex’s!"]);
+  });
+
   test("filler is no description, and a short caption is one", async () => {
     const described = (ImageDescription: string) =>
       swatch()
@@ -201,6 +212,23 @@ describe("writing", () => {
       expect(mainLength).toBe(written.length - jpeg.length);
       expect(written.subarray(origin + secondOffset)).toEqual(jpeg);
     }
+  });
+
+  test("the old text does not live on under its own language", () => {
+    const old = Buffer.from(packet(languages({ "x-default": "Old", "en-US": "Old", de: "Alt" })));
+    expect(asText(sidecarWith("New", old))).toContain(languages({ "x-default": "New", de: "Alt" }));
+  });
+
+  test("a picture taken out of a multi-picture file has no index to correct", async () => {
+    const attributes = segment(0xe2, `MPF\0${TIFF_HEADER}`, directory([0xb000, 7, 4, 0x30313030], [0xb101, 4, 1, 2]));
+    const written = embedDescription(withSegments(jpeg, attributes), "New");
+    expect(Buffer.from(written).includes(attributes)).toBe(true);
+    expect(await textsIn(written)).toContain("New");
+  });
+
+  test("EXIF that runs on into a second segment stays in one piece", () => {
+    const exif = bytesOf(exifWith(0x9286, bytesOf("ASCII\0\0\0")), segment(0xe1, "Exif\0\0more"));
+    expect(Buffer.from(embedDescription(withSegments(jpeg, exif), "New")).includes(exif)).toBe(true);
   });
 
   test("a maker note still points at its preview after the picture", () => {

@@ -21,7 +21,7 @@ const EXTENDED_XMP = "http://ns.adobe.com/xmp/extension/\0";
 const EXTENDED_HEADER = EXTENDED_XMP.length + 40;
 /** The XMP specification's limit for the packet in a segment. */
 const MAX_PACKET = 65_502;
-const [EXIF_DIRECTORY, MAKER_NOTE, MP_ENTRIES] = [0x8769, 0x927c, 0xb002];
+const [EXIF_DIRECTORY, MAKER_NOTE, MP_VERSION, MP_COUNT, MP_ENTRIES] = [0x8769, 0x927c, 0xb000, 0xb001, 0xb002];
 /** After a TIFF header and a directory of one field. */
 const MIN_MP_ENTRIES_START = 26;
 const [LONG, UNDEFINED] = [4, 7];
@@ -42,7 +42,10 @@ const tiffIn = ({ start, body }: Segment, name: string) => ({
 /** The Multi-Picture index gives the main picture's length, and where each gain map, depth map or preview starts. */
 function multiPictureDistances(segment: Segment): Distance[] {
   const { origin, tiff } = tiffIn(segment, MPF);
-  const [entries, little] = [tiffDirectory(tiff).get(MP_ENTRIES), isLittleEndian(tiff)];
+  const fields = tiffDirectory(tiff);
+  const [entries, little] = [fields.get(MP_ENTRIES), isLittleEndian(tiff)];
+  // Only the first picture has the index. One that was taken out of such a file has its own attributes alone.
+  if (!entries && fields.has(MP_VERSION) && !fields.has(MP_COUNT)) return [];
   if (!entries || entries.start < MIN_MP_ENTRIES_START)
     throw new DescriptionError("its index of further pictures (MPF) is damaged");
   return Array.from({ length: entries.bytes.length >> 4 }, (_, picture) => {
@@ -111,9 +114,9 @@ function xmpSegment(packet: Uint8Array): Uint8Array {
   return concat([Uint8Array.of(0xff, APP1, length >> 8, length), utf8(XMP), packet]);
 }
 
-/** After EXIF, or else after JFIF, since those must come first. */
+/** After EXIF, which may run on through several segments, or else after JFIF, since those must come first. */
 function placeForXmp(segments: Segment[]) {
-  const start = segments.find(isSegment(APP1, EXIF))?.end ?? segments.find(({ type }) => type !== APP0)?.start;
+  const start = segments.findLast(isSegment(APP1, EXIF))?.end ?? segments.find(({ type }) => type !== APP0)?.start;
   if (start === undefined) throw new RangeError("the file has no frame");
   return { start, end: start };
 }

@@ -1,6 +1,6 @@
 import type { Document } from "@xmldom/xmldom";
 import ExifReader, { type ExpandedTags } from "exifreader";
-import { hasTag, viewOf } from "../bytes.ts";
+import { fromWindows1252, hasTag, viewOf } from "../bytes.ts";
 import { type Format, formatOf } from "../formats.ts";
 import { isFiller, isSettings } from "./filler.ts";
 import { jpegXmp } from "./jpeg.ts";
@@ -44,7 +44,7 @@ function tagsOf(file: Uint8Array, documents: Document[]): Promise<ExpandedTags> 
 /** Old fields name no encoding, and are UTF-8 or what Windows wrote. */
 function legacyText(bytes: Uint8Array): string {
   const text = new TextDecoder().decode(bytes);
-  return text.includes("\uFFFD") ? new TextDecoder("windows-1252").decode(bytes) : text;
+  return text.includes("\uFFFD") ? fromWindows1252(bytes) : text;
 }
 
 /** Programs disagree on the byte order. Text stays within a few blocks of Unicode, so its high bytes vary less. */
@@ -63,8 +63,12 @@ function userComment(value: unknown): string {
   return legacyText(hasTag(bytes, "ASCII") || bytes[0] === 0 ? bytes.subarray(8) : bytes);
 }
 
+/** Where Windows wrote a curly quote or a dash, a reader of Latin-1 finds one of these control characters. */
+const mended = (text: string) =>
+  text.replace(/[\x80-\x9f]/g, (control) => fromWindows1252(Uint8Array.of(control.charCodeAt(0))));
+
 /** Fields of a fixed size are filled up with zeros or spaces. */
-const tidy = (text: unknown) => (typeof text === "string" ? text.split("\0", 1)[0].trim() : "");
+const tidy = (text: unknown) => (typeof text === "string" ? mended(text.split("\0", 1)[0]).trim() : "");
 
 /**
  * The descriptions in a photo of any format or in an XMP sidecar, the most trustworthy first, and of each XMP property

@@ -95,22 +95,30 @@ export function textsOf(document: Document, { namespace, name }: Property): stri
   });
 }
 
-/** Leaves one well-formed property, with `text` as its default and every other language as it was. */
+/**
+ * Leaves one well-formed property, with `text` as its default and every translation as it was. XMP repeats the default
+ * under its own language, and a reader in that language would go on showing the old text, so the repeat goes too.
+ */
 function setDefault(document: Document, subjects: Element[], { namespace, prefix, name }: Property, text: string) {
   const former = subjects.flatMap((subject) => childrenNamed(subject, namespace, name));
   const host = (former[0]?.parentNode as Element | undefined) ?? subjects[0];
-  if (!host.lookupNamespaceURI(prefix) && !host.hasAttribute(`xmlns:${prefix}`)) {
-    host.setAttributeNS(XMLNS, `xmlns:${prefix}`, namespace);
-  }
+  const formerItems = former.flatMap(itemsOf);
+  const formerText = formerItems.find(isDefault)?.textContent;
+  const isKept = (other: Element) => !isDefault(other) && (other.textContent !== formerText || formerText === text);
 
-  const property = document.createElementNS(namespace, `${prefix}:${name}`);
-  const list = property.appendChild(document.createElementNS(RDF, "rdf:Alt"));
   const item = document.createElementNS(RDF, "rdf:li");
   item.setAttributeNS(XML, "xml:lang", DEFAULT_LANGUAGE);
   item.textContent = text;
-  for (const each of [item, ...former.flatMap(itemsOf).filter((other) => !isDefault(other))]) list.appendChild(each);
-
-  host.insertBefore(property, former[0] ?? null);
+  const items = [...(text ? [item] : []), ...formerItems.filter(isKept)];
+  if (items.length > 0) {
+    if (!host.lookupNamespaceURI(prefix) && !host.hasAttribute(`xmlns:${prefix}`)) {
+      host.setAttributeNS(XMLNS, `xmlns:${prefix}`, namespace);
+    }
+    const property = document.createElementNS(namespace, `${prefix}:${name}`);
+    const list = property.appendChild(document.createElementNS(RDF, "rdf:Alt"));
+    for (const each of items) list.appendChild(each);
+    host.insertBefore(property, former[0] ?? null);
+  }
   for (const replaced of former) replaced.parentNode?.removeChild(replaced);
   for (const subject of subjects) subject.removeAttributeNS(namespace, name);
 }
@@ -137,7 +145,7 @@ function editable(packet?: Uint8Array): { document: Document; subjects: Element[
 /** XML has no way to write control characters, or half of a surrogate pair. */
 const writable = (text: string) => text.toWellFormed().replace(/(?![\t\n\r])[\p{Cc}\uFFFE\uFFFF]/gu, " ");
 
-/** A UTF-8 packet with `text` as its description and alt text, and everything else that `packet` holds. */
+/** A UTF-8 packet with `text` as its description and alt text, or neither if it is empty, and all else in `packet`. */
 export function describedPacket(text: string, packet?: Uint8Array): Uint8Array<ArrayBuffer> {
   const { document, subjects } = editable(packet);
   for (const property of [DESCRIPTION, ALT_TEXT]) setDefault(document, subjects, property, writable(text));
