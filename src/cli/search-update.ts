@@ -50,9 +50,20 @@ function compare(folder: string, files: string[], before: Map<string, Listed>) {
   return { found, changed };
 }
 
-/** Brings the index of `folder`, an absolute path, up to date. A photo that fails is reported and left out. */
-export async function updateIndex(folder: string, stored: StoredIndex, encode: Encode): Promise<Map<string, Listed>> {
-  const before = await stored.readList();
+/** The list without the photos whose entries are lost or damaged, so that an update makes those again. */
+export async function withoutDamaged(list: Map<string, Listed>, stored: StoredIndex): Promise<Map<string, Listed>> {
+  const sound = new Map<string, Listed>();
+  for (const [name, photo] of list) if (await stored.readEntry(photo.hash)) sound.set(name, photo);
+  return sound;
+}
+
+/** Brings `before`, the list of `folder`, an absolute path, up to date. A photo that fails is reported and left out. */
+export async function updateIndex(
+  folder: string,
+  before: Map<string, Listed>,
+  stored: StoredIndex,
+  encode: Encode,
+): Promise<Map<string, Listed>> {
   let sawAll = true;
   const files = await findFiles(folder, PHOTO_EXTENSIONS, (subfolder, reason) => {
     sawAll = false;

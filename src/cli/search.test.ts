@@ -90,6 +90,24 @@ test("a damaged index is made again; --like finds a copy first, and leaves out t
   expect(names[0]).toBe("twin.jpg");
 });
 
+test.for([
+  ["is gone", (file) => rm(file)],
+  ["is empty", (file) => writeFile(file, "")],
+  ["ends in nonsense", async (file) => writeFile(file, (await readFile(file)).fill(0xff, 264))],
+])("an entry that %s is made again, and the hits are as before", async ([, damage]) => {
+  const { stdout } = await search("dog");
+  await damage((await indexFiles())[0]);
+  expect(await search("dog")).toEqual({ status: 0, stdout, stderr: expect.stringContaining("newly encoded: 1") });
+});
+
+test("a damaged vector in the list is taken from its entry", async () => {
+  const { stdout } = await search("dog");
+  const list = (await indexFiles()).find((file) => path.basename(file) === "list");
+  const bytes = await readFile(list);
+  await writeFile(list, bytes.fill(0x7f, bytes.length - 100));
+  expect(await search("dog")).toEqual({ status: 0, stdout, stderr: expect.stringContaining("newly encoded: 0") });
+});
+
 test.each([
   [["search", "zzzq", "photos", "--model", "finder"], 2, /“zzzq”.*no word that the model knows/s],
   [["search", "photos", "a dog", "--model", "finder"], 2, /a dog is not a folder/],

@@ -3,12 +3,11 @@ import path from "node:path";
 import type { Command } from "commander";
 import { oneLine, rounded } from "../album/export.ts";
 import { type Hit, searchPhotos } from "../album/search/index.ts";
-import { indexOf, storedIndex } from "../album/search/stored-node.ts";
+import { indexOf, type Listed, storedIndex } from "../album/search/stored-node.ts";
 import { lexiconOf } from "../captioner/lexicon.ts";
 import { ModelManifest, searchIdOf } from "../captioner/manifest.ts";
 import { planOf, requireSearch } from "../captioner/model.ts";
 import { unknownWordNote } from "../captioner/steering.ts";
-import { entryLength } from "../model/joint/entry.ts";
 import { MAX_TEXT } from "../model/limits.ts";
 import { wordsOf } from "../model/vocabulary.ts";
 import { decodePhoto } from "../photo/decode-node.ts";
@@ -20,7 +19,7 @@ import { folderFiles } from "../weights/folder-node.ts";
 import { withBackend } from "./backend.ts";
 import { captionAll, openCaptioner } from "./captioning.ts";
 import type { SearchCommandOptions as Options } from "./search-command.ts";
-import { updateIndex } from "./search-update.ts";
+import { updateIndex, withoutDamaged } from "./search-update.ts";
 import { fail, print, terminal } from "./terminal.ts";
 
 /** The caption comes with the entry and is not used, so it is made as cheaply as it can be. */
@@ -59,26 +58,38 @@ export async function search(query: string, dir: string, asked: Options, command
   const assignment = { modelFolder: model, encoderFolder: encoder.folder, options: INDEXING };
   const folder = await realpath(dir);
   const place = cacheFolder("search", fingerprint(folder, searchIdOf(manifest), encoder.manifest.weights.shards));
-  const stored = storedIndex(place, entryLength(planOf(manifest).encoder));
+  const stored = storedIndex(place, planOf(manifest).encoder);
 
   const hits = await withBackend(async (backend, cpuThreads): Promise<Hit<string>[]> => {
     let opening: ReturnType<typeof openCaptioner> | undefined;
     const open = () => (opening ??= openCaptioner(assignment, backend));
-    const list = options.update
-      ? await updateIndex(folder, stored, (jobs) => captionAll(jobs, jobs.length, assignment, open, cpuThreads))
-      : await stored.readList();
+    const update = (before: Map<string, Listed>) =>
+      updateIndex(folder, before, stored, (jobs) => captionAll(jobs, jobs.length, assignment, open, cpuThreads));
+    const list = options.update ? await stored.readList().then(update) : await stored.readList();
     if (list.size === 0) {
       fail(dir, options.update ? "no photos to search in this folder" : "not indexed yet; leave out --no-update");
       return [];
     }
-    const [captioner, index] = [await open(), indexOf(list)];
+    const captioner = await open();
     if (picture) {
       const itself = path.relative(folder, await realpath(query)).replaceAll(path.sep, "/");
-      const matches = index.nearest((await captioner.embed(picture)).vector, top + 1);
+      const matches = indexOf(list).nearest((await captioner.embed(picture)).vector, top + 1);
       return matches.filter(({ key }) => key !== itself).slice(0, top);
     }
-    const entryOf = (name: string) => stored.readEntry(list.get(name)?.hash ?? "");
-    return (await searchPhotos(captioner, index, query, { top, entryOf })).hits;
+    let isDamaged = false;
+    async function hitsIn(photos: Map<string, Listed>) {
+      async function entryOf(name: string) {
+        const entry = await stored.readEntry(photos.get(name)?.hash ?? "");
+        isDamaged ||= !entry;
+        return entry;
+      }
+      return (await searchPhotos(captioner, indexOf(photos), query, { top, entryOf })).hits;
+    }
+    // Entries are many, so all are checked only once a query has met a bad one.
+    const found = await hitsIn(list);
+    if (isDamaged && options.update) return withoutDamaged(list, stored).then(update).then(hitsIn);
+    if (isDamaged) terminal.note("The index is damaged, so the order is rough. Leave out --no-update to mend it.");
+    return found;
   });
   await print(hits.map((hit) => `${lineOf(hit, dir, options)}\n`).join(""));
 }

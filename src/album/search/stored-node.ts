@@ -3,10 +3,12 @@ import { createReadStream, statSync } from "node:fs";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
-import { HEAD_BYTES, vectorIn } from "../../model/joint/entry.ts";
+import { HEAD_BYTES } from "../../model/joint/entry.ts";
+import type { JointPlan } from "../../model/joint/network.ts";
 import { checkSize } from "../../photo/header.ts";
 import { replaceFile } from "../../weights/folder-node.ts";
 import { PhotoIndex } from "./photo-index.ts";
+import { hasSoundVector, isSound } from "./soundness.ts";
 
 const LIST_FILE = "list";
 const FORMAT = { format: "trigate-search-index", version: 1 };
@@ -45,8 +47,7 @@ function parseList(bytes: Buffer): Map<string, Listed> {
   const list = new Map<string, Listed>();
   for (let at = 0; at < names.length; at++) {
     const head = new Uint8Array(bytes.buffer, bytes.byteOffset + start + at * HEAD_BYTES, HEAD_BYTES);
-    vectorIn(head);
-    list.set(names[at], { stamp: stamps[at], hash: hashes[at], head });
+    if (hasSoundVector(head)) list.set(names[at], { stamp: stamps[at], hash: hashes[at], head });
   }
   return list;
 }
@@ -55,7 +56,7 @@ function parseList(bytes: Buffer): Map<string, Listed> {
  * One photo folder's index on disk: a file for each entry, written as it is made, and a list that a query reads in one
  * go. A list or an entry that is damaged counts as absent.
  */
-export function storedIndex(folder: string, entryBytes: number) {
+export function storedIndex(folder: string, encoder: JointPlan["encoder"]) {
   const fileOf = (name: string) => path.join(folder, name);
   async function save(name: string, contents: Uint8Array): Promise<void> {
     await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -79,7 +80,7 @@ export function storedIndex(folder: string, entryBytes: number) {
     },
     readEntry: (hash: string): Promise<Uint8Array | undefined> =>
       readFile(fileOf(hash))
-        .then((entry) => (entry.length === entryBytes && vectorIn(entry) ? entry : undefined))
+        .then((entry) => (isSound(encoder, entry) ? entry : undefined))
         .catch(() => undefined),
     saveEntry: save,
     async forgetAllBut(list: Map<string, Listed>): Promise<void> {

@@ -8,6 +8,7 @@ import {
   searchPhotos,
   similarPhotos,
 } from "../../../album/search/index.ts";
+import { hasSoundVector } from "../../../album/search/soundness.ts";
 import type { Session } from "../../pane/session.ts";
 import { usePanes } from "../../pane/store.ts";
 import { keep, load } from "../storage.ts";
@@ -45,7 +46,10 @@ export function createFinder(album: AlbumCore) {
     const [wanted, into] = [id, index];
     if (!wanted) return;
     const keys = some.flatMap((name) => itemOf(name).hash ?? []).map((hash): [string, string] => [wanted, hash]);
-    for (const [at, entry] of (await load("entries", keys)).entries()) if (entry) into.set(keys[at][1], entry);
+    for (const [at, entry] of (await load("entries", keys)).entries()) {
+      // The queue makes a damaged one again, as it does a missing one.
+      if (entry && hasSoundVector(entry)) into.set(keys[at][1], entry);
+    }
   }
 
   const entryOf = async (hash: string) => (await load("entries", [[id ?? "", hash]]))[0];
