@@ -11,6 +11,7 @@ import {
   markOf,
   namesIn,
   onlyModel,
+  outcomeIn,
   sample,
   summaryIn,
   textOf,
@@ -19,8 +20,6 @@ import {
 import { ABOUT_A_DOG, captionIn, DOG, expect, expectAccessible, pick, STREET, test } from "./testing/page.ts";
 
 test.beforeEach(({ page }) => onlyModel(page));
-
-const outcomeIn = (page: Page) => page.getByRole("dialog").getByRole("status");
 
 async function openHoliday(page: Page) {
   const folder = await folderWith({

@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { start } from "../src/cli/testing/run.ts";
-import { button, cardOf, folderWith, markOf, sample, textOf } from "./testing/album.ts";
+import { readDescriptions } from "../src/photo/descriptions/index.ts";
+import { button, cardOf, folderWith, markOf, sample, textOf, withoutModel } from "./testing/album.ts";
 import { expect, test } from "./testing/page.ts";
 
 test("trigate review saves each edit to the disk, and says when it cannot", async ({ browser }) => {
@@ -23,6 +24,10 @@ test("trigate review saves each edit to the disk, and says when it cannot", asyn
     await button(page, "Accept the caption of a b/#1 é.jpg").click();
     await expect(markOf(page, "a b/#1 é.jpg")).toHaveText("Accepted, saved");
     expect(await onDisk("a b/#1 é.txt")).toBe(`${draft}\n`);
+    await page.keyboard.press("ControlOrMeta+Z");
+    await expect.poll(() => onDisk("a b/#1 é.txt")).toBeUndefined();
+    await page.keyboard.press("ControlOrMeta+Shift+Z");
+    await expect.poll(() => onDisk("a b/#1 é.txt")).toBe(`${draft}\n`);
 
     const lake = textOf(page, "lake.jpg");
     await lake.fill("Leur lac.");
@@ -51,5 +56,40 @@ test("trigate review saves each edit to the disk, and says when it cannot", asyn
   } finally {
     command.kill();
     await page.context().close();
+  }
+});
+
+test("two tabs take turns at one photo, and neither's edit is lost", async ({ browser }) => {
+  const folder = await folderWith({ "a.jpg": await sample("dog"), "copy.jpg": await sample("dog") });
+  const inside = async (name: string) => (await readDescriptions(await readFile(path.join(folder, name))))[0]?.text;
+  const command = start(["review", folder, "--write", "embed", "--no-open", "--port", "0"]);
+  const context = await browser.newContext({ serviceWorkers: "block" });
+  try {
+    await withoutModel(context);
+    const address = String((await once(command.stdout, "data"))[0]).trim();
+    const tabs = [await context.newPage(), await context.newPage()];
+    async function expectEverywhere(text: string) {
+      await expect.poll(() => inside("a.jpg")).toBe(text);
+      for (const tab of tabs) {
+        await expect(textOf(tab, "a.jpg")).toHaveValue(text);
+        await expect(markOf(tab, "a.jpg")).toHaveText("Edited, saved");
+        await expect(textOf(tab, "copy.jpg")).toHaveValue("");
+      }
+    }
+    for (const tab of tabs) await tab.goto(address);
+    for (const tab of tabs) await expect(textOf(tab, "a.jpg")).toBeVisible();
+    for (const [at, text] of ["One.", "Two.", "Three.", "Four."].entries()) {
+      await textOf(tabs[at % 2], "a.jpg").fill(text);
+      await textOf(tabs[at % 2], "a.jpg").press("Escape");
+      await expectEverywhere(text);
+    }
+    await tabs[0].getByRole("button", { name: /^Undo/ }).click();
+    await expectEverywhere("Two.");
+    await tabs[0].getByRole("button", { name: /^Redo/ }).click();
+    await expectEverywhere("Four.");
+    expect(await inside("copy.jpg")).toBeUndefined();
+  } finally {
+    command.kill();
+    await context.close();
   }
 });

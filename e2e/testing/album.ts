@@ -1,6 +1,6 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
-import type { Page } from "@playwright/test";
+import type { BrowserContext, Page } from "@playwright/test";
 import { expect, test } from "./page.ts";
 
 export const sample = (name: string) => readFile(`public/samples/${name}.jpg`);
@@ -21,6 +21,9 @@ export const onlyModel = (page: Page, name = "flickr8k") =>
     const { models } = await (await route.fetch()).json();
     await route.fulfill({ json: { models: models.filter((model) => model.name === name) } });
   });
+
+/** The model never arrives, for tests that need no drafts. */
+export const withoutModel = (context: BrowserContext) => context.route("**/*.bin", () => {});
 
 /** As Firefox and Safari are. */
 export const withoutFolderAccess = (page: Page) =>
@@ -45,6 +48,7 @@ export const cardOf = (page: Page, name: string) =>
 export const textOf = (page: Page, name: string) => cardOf(page, name).getByRole("textbox");
 export const markOf = (page: Page, name: string) => cardOf(page, name).getByTestId("mark");
 export const namesIn = (page: Page) => page.getByTestId("card").locator(".name");
+export const outcomeIn = (page: Page) => page.getByRole("dialog").getByRole("status");
 export const summaryIn = (page: Page) => page.getByTestId("album-summary");
 
 export async function expectFinished(page: Page) {

@@ -57,6 +57,9 @@ describe("existing captions", () => {
     ["trip/é 1.txt", `\ufeff${TEXT}\r\n\r\n`],
     ["trip/E\u0301 1.JPG.TXT", TEXT],
     ["trip/é 1.txt", utf16(TEXT)],
+    ["trip/é 1.txt", utf16(TEXT).swap16()],
+    ["trip/é 1.txt", Buffer.from(TEXT, "latin1")],
+    ["trip/excel.csv", Buffer.from(`image;caption\r\né 1.jpg;${TEXT}\r\n`, "latin1")],
     ["trip/é 1.jpg.xmp", sidecarWith(TEXT)],
     ["trip/mine.csv", `\ufeffMy photos;\r\n\r\nFile Name;Alt text\r\né 1.jpg;${TEXT}\r\n`],
     ["captions.txt", utf16(`image\tcaption\r\nC:\\Users\\me\\trip\\é 1.jpg\t${TEXT}`)],
@@ -65,6 +68,31 @@ describe("existing captions", () => {
     ["annotations/captions.json", JSON.stringify(coco)],
   ])("are found in %s, case %#", async (file, contents) => {
     expect(await captionsOf(["trip/é 1.jpg", "trip/z.jpg"], { [file]: contents })).toEqual([[TEXT], []]);
+  });
+
+  test("keep the punctuation of Windows-1252", async () => {
+    const bytes = Buffer.from("\x93Rex\x92s Gr\xfc\xdfe\x94 \x96 5 \x80\x85", "latin1");
+    expect(await captionsOf(["a.jpg"], { "a.txt": bytes })).toEqual([["“Rex’s Grüße” – 5 €…"]]);
+  });
+
+  // The bytes are iconv's.
+  test.each([
+    ["kočka in Windows-1250", "6b6fe86b61"],
+    ["вод in Windows-1251", "e2eee4"],
+    ["kuş in Windows-1254", "6b75fe"],
+    ["niño in Mac OS Roman", "6e69966f"],
+    ["café in Mac OS Roman", "6361668e"],
+    ["犬 in Shift JIS", "8ca2"],
+    ["é in UTF-8, then in Windows-1252", "c3a920e9"],
+    ["Rex in UTF-16 without its mark", "520065007800"],
+  ])("are not guessed at: %s", async (_, hex) => {
+    const [[problem]] = await captionsOf(["a.jpg"], { "a.txt": Buffer.from(hex, "hex") });
+    expect(problem).toMatch(/^a\.txt: not UTF-8/);
+  });
+
+  test("are not passed over in a table of UTF-16 without its mark", async () => {
+    const [[problem]] = await captionsOf(["a.jpg"], { "c.csv": utf16("image,caption\na.jpg,Rex").subarray(2) });
+    expect(problem).toMatch(/^c\.csv: not UTF-8/);
   });
 
   test("come best first, without filler or blanks", async () => {
@@ -128,6 +156,18 @@ describe("writing", () => {
     expect((await readDescriptions((await folder.read("a.jpg")).bytes))[0].text).toBe("ohwx, Rex");
   });
 
+  test.each(["txt", "xmp"])("an emptied caption takes its %s file along only if it had made it", async (as) => {
+    const folder = folderOf(["a.jpg", "b.jpg"], { [`b.${as}`]: "" });
+    const album = await openAlbum(folder);
+    for (const name of album.photos) {
+      let photo = await album.inspect(name);
+      for (const text of ["One", "Two", "", "Three", ""]) photo = await album.save(photo, text, as);
+      expect(photo).toEqual(await album.inspect(name, { isAgain: true }));
+    }
+    expect(await folder.list()).toEqual(["a.jpg", "b.jpg", `b.${as}`]);
+    expect(await textIn(folder, `b.${as}`)).not.toMatch(/Three|description/);
+  });
+
   test("an unsure caption is written only when asked", async () => {
     const folder = folderOf(["a.jpg"]);
     const guess = { ...DRAFT, unsure: "guess" };
@@ -157,7 +197,7 @@ describe("writing", () => {
   });
 
   test("text that cannot be read is neither replaced nor copied", async () => {
-    const files = { "a.txt": Buffer.from("Un café", "latin1"), "c.csv": 'image,caption\nb 1.jpg,"Open' };
+    const files = { "a.txt": Buffer.from("Très bien", "latin1"), "c.csv": 'image,caption\nb 1.jpg,"Open' };
     const folder = folderOf(["a.jpg", "b 1.jpg", "c.jpg"], files);
     const [encoding, quote] = [/^a\.txt: not UTF-8/, /^c\.csv, line 2: a quot/].map((text) =>
       expect.stringMatching(text),
@@ -198,9 +238,9 @@ describe("writing", () => {
     await folder.write(file, theirs(), before.targets[as].version);
     await expect(album.save(before, "Mine", as)).rejects.toThrow(ChangedError);
 
-    const after = await album.inspect("a.jpg");
+    const after = await album.inspect("a.jpg", { isAgain: true });
     expect(after.captions[0].text).toBe("Theirs");
     const saved = await album.save(await album.save(after, "Mine", as), "Mine again", as);
-    expect(saved).toEqual(await album.inspect("a.jpg"));
+    expect(saved).toEqual(await album.inspect("a.jpg", { isAgain: true }));
   });
 });

@@ -5,7 +5,7 @@ import type { WriteAs } from "./choices.ts";
 import { type ExistingCaption, encodingProblem, textOf } from "./existing.ts";
 import { ChangedError, type Contents, type Folder, reasonOf } from "./folder.ts";
 import { readListed } from "./listed.ts";
-import { addTo, baseOf, extensionOf, isAlbumFile, isPhoto, mayBeTable, type Sidecar, stemKeyOf } from "./names.ts";
+import { baseOf, extensionOf, isAlbumFile, isPhoto, isSidecar, mayBeTable, type Sidecar, stemKeyOf } from "./names.ts";
 import { Owners } from "./owners.ts";
 
 export type { ExistingCaption, WriteAs };
@@ -14,6 +14,8 @@ export interface Target {
   file: string;
   /** As it was read. Undefined for a file that is not there. */
   version?: string;
+  /** `save` made it, and it holds nothing but the caption. */
+  isNew?: true;
 }
 
 export interface AlbumPhoto {
@@ -29,11 +31,15 @@ export interface Album {
   photos: string[];
   /** Caption tables that could not be read, a sentence each. */
   problems: string[];
-  /** Reads a photo's captions. Throws if the photo cannot be read. Give its `contents` if they are at hand. */
-  inspect(name: string, contents?: Contents): Promise<AlbumPhoto>;
+  /**
+   * Reads a photo's captions. Throws if the photo cannot be read. Give its `contents` if they are at hand. With
+   * `isAgain` it also looks for sidecars that have been written since the folder was listed.
+   */
+  inspect(name: string, known?: { contents?: Contents; isAgain?: boolean }): Promise<AlbumPhoto>;
   /**
    * Writes a caption, in place of any that the target has: `decide` says whether a draft should be written. Throws
-   * `ChangedError` if the target is no longer as `photo` saw it. Gives the photo as it now is.
+   * `ChangedError` if the target is no longer as `photo` saw it. Gives the photo as it now is. An empty text
+   * removes a sidecar that `save` made.
    */
   save(photo: AlbumPhoto, text: string, as: WriteAs): Promise<AlbumPhoto>;
 }
@@ -58,15 +64,10 @@ export async function openAlbum(folder: Folder, named?: string[]): Promise<Album
   // A shell's * names dog.txt and dog.mov along with dog.jpg, and they must not pass for its namesakes.
   const taken = new Set(named && photos.map(stemKeyOf));
   for (const name of new Set(named)) if (!isAlbumFile(name) && !taken.has(stemKeyOf(name))) photos.push(name);
-  const owners = new Owners(photos);
-  const sidecars = new Map<string, string[]>();
-  const tables: string[] = [];
-  for (const file of files) {
-    const extension = extensionOf(file);
-    const owning = ["txt", "xmp", "json"].includes(extension) ? owners.likeliest(file) : [];
-    for (const photo of owning) addTo(sidecars, photo, file);
-    if (owning.length === 0 && mayBeTable(file)) tables.push(file);
-  }
+  const owners = new Owners(photos, files.filter(isSidecar));
+  const isOwned = (file: string) =>
+    (isSidecar(file) || extensionOf(file) === "json") && owners.likeliest(file).length > 0;
+  const tables = files.filter((file) => mayBeTable(file) && !isOwned(file));
   const listed = await readListed(folder, tables, photos, named !== undefined);
 
   async function readSidecar(file: string, kind: Sidecar) {
@@ -86,10 +87,13 @@ export async function openAlbum(folder: Folder, named?: string[]): Promise<Album
     }
   }
 
-  async function readSidecars(photo: string, kind: Sidecar): Promise<{ target: Target; captions: ExistingCaption[] }> {
-    // dog.jpg.txt before dog.txt.
-    const names = (sidecars.get(photo) ?? []).filter((file) => extensionOf(file) === kind);
-    const found = await Promise.all(names.sort((a, b) => b.length - a.length).map((file) => readSidecar(file, kind)));
+  async function readSidecars(photo: string, kind: Sidecar, isAgain: boolean) {
+    const names = owners
+      .sidecarsNear(photo)
+      .filter((file) => extensionOf(file) === kind && owners.likeliest(file).includes(photo));
+    if (isAgain && names.every((file) => owners.likeliest(file).length > 1))
+      names.unshift(owners.newSidecar(photo, kind));
+    const found = await Promise.all(names.map((file) => readSidecar(file, kind)));
     const own = found.filter(({ target }) => target);
     const target = (own.find(({ captions }) => captions.length > 0) ?? own[0])?.target;
     return {
@@ -115,12 +119,12 @@ export async function openAlbum(folder: Folder, named?: string[]): Promise<Album
     photos,
     problems: listed.problems,
 
-    async inspect(name, given) {
+    async inspect(name, { contents: given, isAgain = false } = {}) {
       const contents = given ?? (await folder.read(name));
       if (!contents) throw new Error("no such file");
       // Refuses what is no photo, which a caption from elsewhere would otherwise be written for.
       readHeader(contents.bytes);
-      const [txt, xmp] = await Promise.all([readSidecars(name, "txt"), readSidecars(name, "xmp")]);
+      const [txt, xmp] = await Promise.all([readSidecars(name, "txt", isAgain), readSidecars(name, "xmp", isAgain)]);
       const embedded = await captionsIn(name, "embedded", contents.bytes);
       const embed = canEmbed(contents.bytes) ? { file: name, version: contents.version } : xmp.target;
       return {
@@ -132,11 +136,12 @@ export async function openAlbum(folder: Folder, named?: string[]): Promise<Album
 
     async save({ name, captions, targets }, text, as) {
       const { file, version } = targets[as];
+      const isNew = version === undefined || targets[as].isNew;
       const kind = file === name ? "embedded" : as === "txt" ? "txt" : "xmp";
-      // Before the writing, so that if someone else has made the file, inspecting again finds it.
-      if (file !== name && !sidecars.get(name)?.includes(file)) addTo(sidecars, name, file);
       const bytes = await bytesWith(text, kind, targets[as]);
-      const written = { file, version: await folder.write(file, bytes, version) };
+      const written: Target = { file };
+      if (text === "" && isNew && version !== undefined) await folder.remove(file, version);
+      else Object.assign(written, { version: await folder.write(file, bytes, version), isNew });
       const now = (target: Target) => (target.file === file ? written : target);
       return {
         name,

@@ -1,6 +1,6 @@
 import type { AlbumPhoto } from "./album.ts";
 import type { WriteAs } from "./choices.ts";
-import type { ExistingCaption } from "./existing.ts";
+import { type ExistingCaption, isReplacedByWriting } from "./existing.ts";
 import { compose, composeOwn, looksComposed, usesCaption, usesExisting, type Wording } from "./wording.ts";
 
 export interface Policy extends Wording {
@@ -31,7 +31,7 @@ export type Decision =
 
 /** Writing XMP sets both of its fields. */
 export const xmpLoss = (inTarget: ExistingCaption[]): string | undefined =>
-  inTarget.filter(({ field }) => field?.startsWith("xmp")).length > 1
+  inTarget.filter(isReplacedByWriting).length > 1
     ? "its description and its alt text differ, and one of them would be lost"
     : undefined;
 

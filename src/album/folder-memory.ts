@@ -1,3 +1,4 @@
+import { checkSize, MAX_BYTES } from "../photo/header.ts";
 import { ChangedError, type Folder } from "./folder.ts";
 
 /** Files that cannot be written in place, such as dropped ones. What is written is collected in `written`. */
@@ -11,6 +12,7 @@ export function memoryFolder(files: Map<string, Blob>): Folder & { written: Map<
     list: async () => [...new Set([...files.keys(), ...written.keys()])],
     async read(name) {
       const blob = blobOf(name);
+      if (blob) checkSize(blob.size, MAX_BYTES, "a file");
       return blob && { version: versionOf(name), bytes: new Uint8Array(await blob.arrayBuffer()) };
     },
     async write(name, bytes, version) {
@@ -18,6 +20,9 @@ export function memoryFolder(files: Map<string, Blob>): Folder & { written: Map<
       written.set(name, new Blob([bytes]));
       writes.set(name, (writes.get(name) ?? 0) + 1);
       return versionOf(name);
+    },
+    async remove(name, version) {
+      if (version !== versionOf(name) || !written.delete(name)) throw new ChangedError(name);
     },
   };
 }

@@ -68,6 +68,15 @@ test("a full disk leaves the file as it was, and no draft", async () => {
   expectUntouched();
 });
 
+test("only a sidecar is removed, and only as it was read", async () => {
+  const folder = diskFolder(at());
+  const remove = async (name) => folder.remove(name, (await folder.read(name)).version);
+  await expect(remove("a.jpg")).rejects.toThrow("no sidecar");
+  await expect(folder.remove("sub/b.txt", "earlier")).rejects.toThrow(ChangedError);
+  await remove("sub/b.txt");
+  expect(await folder.list()).toEqual(["a.jpg"]);
+});
+
 test("a disk without hard links takes new files", async () => {
   vi.spyOn(fs, "linkSync").mockImplementation(failing("EPERM", -1));
   await replace(diskFolder(at()), "a.txt");

@@ -1,11 +1,11 @@
-import { accessSync, type BigIntStats, constants, lstatSync, realpathSync } from "node:fs";
+import { accessSync, type BigIntStats, constants, lstatSync, realpathSync, unlinkSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import path from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { contains, findFiles, type OnUnreadable } from "../photo/find-node.ts";
 import { checkSize, MAX_BYTES } from "../photo/header.ts";
 import { ChangedError, type Folder } from "./folder.ts";
-import { ALBUM_EXTENSIONS, isAlbumFile, isPhoto } from "./names.ts";
+import { ALBUM_EXTENSIONS, isAlbumFile, isPhoto, isSidecar } from "./names.ts";
 import { codeOf, replaceFile } from "./replace-node.ts";
 
 export interface DiskOptions {
@@ -21,10 +21,19 @@ export interface DiskOptions {
 const versionOf = ({ ino, size, mtimeNs }: BigIntStats) => `${ino}-${size}-${mtimeNs}`;
 const statusOf = (file: string) => lstatSync(file, { bigint: true, throwIfNoEntry: false });
 
+const FREE_SPACE = "Free some space, and try again";
+const ALLOW_WRITING = "Allow writing to it and its folder, or work on a copy";
+const REMEDIES: Record<string, string> = {
+  ENOSPC: FREE_SPACE,
+  EDQUOT: FREE_SPACE,
+  EACCES: ALLOW_WRITING,
+  EROFS: ALLOW_WRITING,
+};
+
 /** The system's own messages name the call and the full path. */
-function inPlainWords(error: unknown, what: string): unknown {
+function inPlainWords(error: unknown, what: string, remedy?: string): unknown {
   const words = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
-  return words ? new Error(`${what} (${words})`, { cause: error }) : error;
+  return words ? new Error(`${what} (${words})${remedy ? `. ${remedy}.` : ""}`, { cause: error }) : error;
 }
 
 /** Renaming needs only the folder's permission, so it would replace a link or a protected file without complaint. */
@@ -98,7 +107,18 @@ export function diskFolder(root: string, { confined, shallow, dryRun, onUnreadab
         replaceFile(file, bytes, { former, keepDate: isPhoto(name), check });
         return versionOf(lstatSync(file, { bigint: true }));
       } catch (error) {
-        throw inPlainWords(error, `${name} cannot be written`);
+        throw inPlainWords(error, `${name} cannot be written`, REMEDIES[codeOf(error) ?? ""]);
+      }
+    },
+
+    async remove(name, version) {
+      const file = fileOf(name);
+      if (!isSidecar(name)) throw new Error(`${name} is no sidecar, and only those are removed`);
+      try {
+        writableStatus(file, name, version);
+        if (!dryRun) unlinkSync(file);
+      } catch (error) {
+        throw inPlainWords(error, `${name} cannot be removed`);
       }
     },
   };

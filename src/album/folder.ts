@@ -15,6 +15,8 @@ export interface Folder {
    * `version`, which is undefined for a file that should not be there yet.
    */
   write(name: string, bytes: Uint8Array<ArrayBuffer>, version: string | undefined): Promise<string>;
+  /** Deletes a sidecar. Throws `ChangedError` unless it still has `version`. */
+  remove(name: string, version: string): Promise<void>;
 }
 
 /** Someone else has written, made or removed the file since it was read. */

@@ -77,11 +77,13 @@ export async function readListed(folder: Folder, tables: string[], photos: strin
       listed.problems.push(`${file}: ${reasonOf(error)}.`);
     }
     // Most JSON near photos is about something else.
-    if (!text || (extensionOf(file) === "json" && !/"(caption|sentences|text)"/.test(text))) continue;
+    if (!text || (extensionOf(file) === "json" && !/"(caption|sentences|text)"|\0/.test(text))) continue;
     try {
+      // UTF-16 without its mark has a zero beside each letter.
+      if (/^\0?([^\0]\0){2}/.test(text)) throw new Error(encodingProblem(text, file));
       addEntries(file, READERS[extensionOf(file)](file, text));
     } catch (error) {
-      const mentioned = mentionedIn(text, photos);
+      const mentioned = mentionedIn(text.replaceAll("\0", ""), photos);
       const problem = reasonOf(error);
       if (mentioned.length > 0) listed.problems.push(problem);
       if (error instanceof NotCaptionsError) continue;

@@ -29,6 +29,8 @@ export const isAlbumFile = (name: string): boolean =>
 
 export const isPhoto = (name: string): boolean => isAlbumFile(name) && PHOTO_EXTENSIONS.includes(extensionOf(name));
 
+export const isSidecar = (name: string): boolean => SIDECARS.some((kind) => kind === extensionOf(name));
+
 /** Whether a file that belongs to no one photo may list the captions of many. */
 export const mayBeTable = (name: string): boolean =>
   !COMPANIONS.test(baseOf(name)) &&

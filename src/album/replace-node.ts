@@ -20,14 +20,26 @@ function attempt(action: () => void): boolean {
   }
 }
 
+/** Another user's process refuses the signal too, but with EPERM. */
+function hasEnded(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "ESRCH";
+  }
+}
+
 /** Removes the drafts of this machine's processes that were killed outright. */
 function sweep(folder: string): void {
   if (swept.has(folder)) return;
   swept.add(folder);
-  for (const name of fs.readdirSync(folder)) {
+  const listing = fs.opendirSync(folder);
+  for (let entry = listing.readSync(); entry; entry = listing.readSync()) {
+    const { name } = entry;
     const writer = name.startsWith(DRAFT_PREFIX) && /-(\d+)-\w+\.tmp$/.exec(name)?.[1];
-    if (writer && !attempt(() => process.kill(Number(writer), 0))) attempt(() => fs.rmSync(path.join(folder, name)));
+    if (writer && hasEnded(Number(writer))) attempt(() => fs.rmSync(path.join(folder, name)));
   }
+  listing.closeSync();
 }
 
 function inherit(draft: number, { uid, gid, mode }: BigIntStats): void {

@@ -47,7 +47,8 @@ async function settle({ album }: GivenPhoto, photo: AlbumPhoto, options: Options
     return decision;
   } catch (error) {
     // Another run may have got there first, or this one by another path to the same photo.
-    const now = error instanceof ChangedError && decide(await album.inspect(photo.name), options, draft);
+    const now =
+      error instanceof ChangedError && decide(await album.inspect(photo.name, { isAgain: true }), options, draft);
     if (now && now.action === "keep") return now;
     throw error;
   }

@@ -29,11 +29,13 @@ export function reviewServer(folder: Folder, about: Omit<Listing, "files">) {
       const contents = await folder.read(name);
       return contents ? [200, contents.bytes, contents.version] : [404];
     }
+    const version = headers["if-match"]?.slice(1, -1);
+    if (method === "DELETE" && name !== null && version) return folder.remove(name, version).then(() => [204]);
     if (method !== "PUT" || name === null) return [405];
     if (!(Number(headers["content-length"]) <= MAX_BYTES)) return [413, `over the limit of ${MAX_BYTES / 1e6} MB`];
     // An upload that is cut short rejects here, before anything is written.
     const bytes = new Uint8Array(await buffer(request));
-    return [200, "", await folder.write(name, bytes, headers["if-match"]?.slice(1, -1))];
+    return [200, "", await folder.write(name, bytes, version)];
   }
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<boolean> {

@@ -48,6 +48,7 @@ test.each([
 ])("%s is out of reach", async (file) => {
   expect((await ask(file)).status).toBe(422);
   expect((await ask(file, { method: "PUT", body: "changed" })).status).toBe(422);
+  expect((await ask(file, { method: "DELETE", headers: { "If-Match": '"1"' } })).status).toBe(422);
   expect(await readdir(scratch("outside"))).toEqual(["secret.txt"]);
   expect(await readFile(scratch("outside", "secret.txt"), "utf8")).toBe("secret");
 });

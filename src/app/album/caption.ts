@@ -1,4 +1,6 @@
 import type { AlbumPhoto, ExistingCaption } from "../../album/album.ts";
+import { isReplacedByWriting } from "../../album/existing.ts";
+import { baseOf } from "../../album/names.ts";
 
 /** What reading a photo's file found. */
 export interface Survey {
@@ -28,7 +30,7 @@ export type Standing = "waiting" | "failed" | "unsure" | "draft" | "existing" | 
 export const existingOf = ({ photo }: Survey): ExistingCaption | undefined => photo?.captions.find(({ text }) => text);
 
 /** A file's caption that a stored text has never met is someone's newer work, or another copy's. */
-const stands = (stored: Stored | undefined, existing?: ExistingCaption): stored is Stored =>
+export const stands = (stored: Stored | undefined, existing?: ExistingCaption): stored is Stored =>
   stored !== undefined && (!existing || existing.text === stored.text || stored.covers.includes(existing.text));
 
 export const covering = <Text extends Stored>(stored: Text, text?: string): Text =>
@@ -48,3 +50,12 @@ export function captionOf(survey: Survey, edit?: Edit, draft?: Draft): { text: s
 
 export const isMachineMade = (standing: Standing) => standing === "unsure" || standing === "draft";
 export const isEdit = (standing: Standing) => standing === "accepted" || standing === "edited";
+
+/** Why an edit may not be written as `text`: it gives leave to replace the captions it was typed over, and no other. */
+export function unseenLoss(edit: Edit, text: string, inTarget: ExistingCaption[]): string | undefined {
+  const known = [...edit.covers, edit.text, text];
+  const lost = inTarget.filter(isReplacedByWriting).find((caption) => caption.text && !known.includes(caption.text));
+  if (!lost) return undefined;
+  const what = lost.field === "xmp-alt-text" ? "the alt text" : "the caption";
+  return `${what} “${lost.text}” in ${baseOf(lost.file)} would be lost. To allow that, tick “Replace existing captions” under Save…`;
+}

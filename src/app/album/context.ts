@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { createContext, useContext } from "react";
 import { useStore } from "zustand";
 import { useShallow } from "zustand/react/shallow";
@@ -10,7 +11,14 @@ import { type About, type AlbumState, createAlbum } from "./store.ts";
 
 export function assemble(about: About) {
   const core = createAlbum(about);
-  const hear = ({ data }: MessageEvent<News>) => ("isErased" in data ? forgetAlbum() : core.learn(data));
+  const inTurn = pLimit(1);
+  function hear({ data }: MessageEvent<News>): void {
+    if ("isErased" in data) forgetAlbum();
+    else if (!("written" in data)) core.learn(data);
+    else if (core.itemOf(data.written.name).hash === data.written.hash) {
+      void inTurn(() => core.survey([data.written.name]));
+    }
+  }
   tabs.addEventListener("message", hear, { signal: about.signal });
   const album = { ...core, finder: createFinder(core) };
   return { ...album, queue: createQueue(album), editor: createEditor(album) };

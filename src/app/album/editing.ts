@@ -37,10 +37,13 @@ export function createEditor(album: Searchable) {
   function show(versions: Version[]): void {
     const edits = versions.flatMap(({ name, text }): [string, Edit | undefined][] => {
       const item = itemOf(name);
-      // An edit that does not stand here belongs to another copy of the photo, and so does what it covers.
+      // An edit that does not stand here was made before the file changed, and so was what it covers.
       const covers = (isEdit(item.standing) && item.edit?.covers) || [];
-      const edit = text === undefined ? undefined : covering({ text, covers }, existingOf(item)?.text);
-      return item.hash ? [[item.hash, edit]] : [];
+      // To choose one of the photo's other captions is to have seen it.
+      const seen = [existingOf(item), item.photo?.captions.find((caption) => caption.text === text)];
+      const edit =
+        text === undefined ? undefined : seen.reduce<Edit>((all, one) => covering(all, one?.text), { text, covers });
+      return item.hash ? [[album.edits.keyFor(name), edit]] : [];
     });
     void album.record({ edits });
   }
@@ -90,12 +93,18 @@ export function createEditor(album: Searchable) {
     const state = store.getState();
     const step = state[from].at(-1);
     if (!step) return;
-    const [to, verb, versions] =
-      from === "past" ? (["future", "Undid", step.before] as const) : (["past", "Redid", step.after] as const);
+    const [to, verb, versions, left] =
+      from === "past"
+        ? (["future", "Undid", step.before, "after"] as const)
+        : (["past", "Redid", step.after, "before"] as const);
+    // Another tab may have edited these since, and going back the other way must bring that edit back.
+    const current = step[left].map((version) =>
+      isEdit(itemOf(version.name).standing) ? versionOf(version.name) : version,
+    );
     apply(versions);
     store.setState({
       [from]: state[from].slice(0, -1),
-      [to]: [...state[to], step],
+      [to]: [...state[to], { ...step, [left]: current }],
       announcement: `${verb} ${step.label}.`,
       ...(versions.length === 1 && { current: versions[0].name }),
     });
@@ -106,9 +115,8 @@ export function createEditor(album: Searchable) {
   addEventListener(
     "beforeunload",
     (event) => {
-      if (isBehind() || (store.getState().isStorageFailing && !write && store.getState().past.length > 0)) {
-        event.preventDefault();
-      }
+      const { isStorageFailing, past } = store.getState();
+      if (isBehind() || (isStorageFailing && !write && (typedOver || past.length > 0))) event.preventDefault();
       endTyping();
     },
     { signal: album.signal },

@@ -13,7 +13,7 @@ export interface LastAlbum {
   handle?: FileSystemDirectoryHandle;
 }
 
-/** `docs/formats.md` describes these. A plain string key is the SHA-256 of a photo's file. */
+/** `docs/formats.md` describes these. A plain string key is the SHA-256 of a photo's file, or an `editKey`. */
 interface Schema extends DBSchema {
   edits: { key: string; value: Edit };
   drafts: { key: string; value: Draft };
@@ -50,6 +50,21 @@ export async function load<Name extends Store>(store: Name, keys: StoreKey<Schem
   }
 }
 
+/** Every edit of photos with these hashes, with its key. */
+export async function loadEdits(hashes: string[]): Promise<[key: string, edit: Edit][]> {
+  try {
+    const { store } = (await database()).transaction("edits");
+    const found = hashes.map(async (hash) => {
+      const range = IDBKeyRange.bound(hash, `${hash}\uffff`);
+      const [keys, edits] = await Promise.all([store.getAllKeys(range), store.getAll(range)]);
+      return keys.map((key, at): [string, Edit] => [key, edits[at]]);
+    });
+    return (await Promise.all(found)).flat();
+  } catch {
+    return [];
+  }
+}
+
 /** Writes all of the records or none, and says which. An undefined value deletes its record. */
 export async function keep<Name extends Store>(
   store: Name,
@@ -79,8 +94,10 @@ export async function clear(stores = STORES): Promise<void> {
   await Promise.all([transaction.done, ...stores.map((store) => transaction.objectStore(store).clear())]);
 }
 
-export type News =
-  { edits: [hash: string, edit: Edit | undefined][] } | { drafts: [hash: string, draft: Draft][] } | { isErased: true };
+export type Captions = { edits: [key: string, edit: Edit | undefined][] } | { drafts: [hash: string, draft: Draft][] };
+
+/** `written` is a photo, as it was known until now, whose caption has been written to a file. */
+export type News = Captions | { written: { name: string; hash: string } } | { isErased: true };
 
 /** To and from the other tabs. */
 export const tabs = new BroadcastChannel("trigate-album");

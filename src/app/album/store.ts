@@ -2,10 +2,11 @@ import type { Remote } from "comlink";
 import { createStore } from "zustand";
 import type { WriteAs } from "../../album/album.ts";
 import { reasonOf } from "../../album/folder.ts";
-import { captionOf, type Draft, type Edit, type Standing, type Survey } from "./caption.ts";
+import { captionOf, type Draft, type Standing, type Survey } from "./caption.ts";
 import type { Step } from "./editing.ts";
+import { createEdits } from "./edits.ts";
 import type { Source } from "./source.ts";
-import { keep, load, type News, tellTabs } from "./storage.ts";
+import { type Captions, keep, load, loadEdits, tellTabs } from "./storage.ts";
 import type { AlbumRoutes } from "./worker.ts";
 
 /** Counting visits every photo, so it is done at most this often. */
@@ -47,8 +48,7 @@ export interface AlbumState {
 /** The maps change in place, since copying one for each photo would take time quadratic in the album's size. */
 export function createAlbum(about: About) {
   const { names } = about;
-  const surveys = new Map<string, Survey>();
-  const edits = new Map<string, Edit | undefined>();
+  const edits = createEdits(names);
   const drafts = new Map<string, Draft | undefined>();
   /** Why an edit is not on the disk. */
   const unsaved = new Map<string, string>();
@@ -64,9 +64,8 @@ export function createAlbum(about: About) {
   }));
 
   function itemOf(name: string) {
-    const survey = surveys.get(name) ?? {};
-    const { hash } = survey;
-    const [edit, draft] = [edits.get(hash ?? ""), drafts.get(hash ?? "")];
+    const survey = edits.surveyOf(name) ?? {};
+    const [edit, draft] = [edits.of(name), drafts.get(survey.hash ?? "")];
     return { name, ...survey, edit, draft, unsaved: unsaved.get(name), ...captionOf(survey, edit, draft) };
   }
 
@@ -88,14 +87,14 @@ export function createAlbum(about: About) {
     isCountDue = true;
   }
 
-  function learn(news: News) {
-    if ("edits" in news) for (const [hash, edit] of news.edits) edits.set(hash, edit);
+  function learn(news: Captions) {
+    if ("edits" in news) for (const [key, edit] of news.edits) edits.set(key, edit);
     if ("drafts" in news) for (const [hash, draft] of news.drafts) drafts.set(hash, draft);
     changed();
   }
 
   /** Shows the change at once, here and in other tabs, and stores it. */
-  async function record(news: Exclude<News, { isErased: true }>): Promise<void> {
+  async function record(news: Captions): Promise<void> {
     if (about.signal.aborted) return;
     learn(news);
     tellTabs(news);
@@ -106,13 +105,11 @@ export function createAlbum(about: About) {
   /** Takes in what is known of these photos' files, with the captions that are stored for their contents. */
   async function admit(found: [name: string, survey: Survey][]): Promise<void> {
     const hashes = found.flatMap(([, { hash }]) => hash ?? []);
-    const [storedEdits, storedDrafts] = await Promise.all([load("edits", hashes), load("drafts", hashes)]);
-    for (const [at, hash] of hashes.entries()) {
-      // Whatever is here already was typed, or came from another tab, no earlier than that reading.
-      if (!edits.has(hash)) edits.set(hash, storedEdits[at]);
-      if (!drafts.has(hash)) drafts.set(hash, storedDrafts[at]);
-    }
-    for (const [name, survey] of found) surveys.set(name, survey);
+    const [storedEdits, storedDrafts] = await Promise.all([loadEdits([...new Set(hashes)]), load("drafts", hashes)]);
+    // Whatever is here already was typed, or came from another tab, no earlier than that reading.
+    for (const [key, edit] of storedEdits) if (!edits.knows(key)) edits.set(key, edit);
+    for (const [at, hash] of hashes.entries()) if (!drafts.has(hash)) drafts.set(hash, storedDrafts[at]);
+    for (const [name, survey] of found) edits.setPhoto(name, survey);
     changed();
   }
 
@@ -123,8 +120,9 @@ export function createAlbum(about: About) {
       const stored = await load("surveys", keys);
       return admit(some.map((name, at) => [name, stored[at] ?? {}]));
     }
+    const isAgain = some.some(edits.surveyOf);
     const found = await about
-      .call((remote) => remote.survey(some))
+      .call((remote) => remote.survey(some, isAgain))
       .catch((error) => some.map((): Survey => ({ failure: reasonOf(error) })));
     if (about.signal.aborted) return;
     void keep(
@@ -135,11 +133,13 @@ export function createAlbum(about: About) {
   }
 
   function amend(name: string, change: Survey): void {
-    surveys.set(name, { ...surveys.get(name), ...change });
+    const amended = { ...edits.surveyOf(name), ...change };
+    edits.setPhoto(name, amended);
     changed();
+    if (!about.signal.aborted) void keep("surveys", [[[about.id, name], amended]]);
   }
 
-  return { ...about, store, unsaved, itemOf, changed, learn, record, survey, amend };
+  return { ...about, store, edits, unsaved, itemOf, changed, learn, record, survey, amend };
 }
 
 export type AlbumCore = ReturnType<typeof createAlbum>;

@@ -57,18 +57,22 @@ const routes = {
       async write(name, bytes, version) {
         return zipped?.set(name, new Blob([bytes])) ? "" : real.write(name, bytes, version);
       },
+      async remove(name, version) {
+        // A zip can only put an empty file in its place.
+        if (!zipped?.set(name, new Blob())) await real.remove(name, version);
+      },
     };
     album = await openAlbum(folder);
     return { names: album.photos, problems: album.problems, unreadable, ...real.about };
   },
 
-  async survey(names: string[]): Promise<Survey[]> {
+  async survey(names: string[], isAgain: boolean): Promise<Survey[]> {
     const surveys: Survey[] = [];
     // One at a time, since each may be a quarter of a gigabyte.
     for (const name of names) {
       try {
         const contents = await contentsOf(name);
-        surveys.push({ photo: await album.inspect(name, contents), hash: await sha256(contents.bytes) });
+        surveys.push({ photo: await album.inspect(name, { contents, isAgain }), hash: await sha256(contents.bytes) });
       } catch (error) {
         surveys.push({ failure: reasonOf(error) });
       }

@@ -1,8 +1,10 @@
 import type { WriteAs } from "../../album/choices.ts";
 import { xmpLoss } from "../../album/decide.ts";
 import { encodingProblem } from "../../album/existing.ts";
-import { covering, isEdit } from "./caption.ts";
+import { covering, type Edit, isEdit, unseenLoss } from "./caption.ts";
+import { editKey } from "./edits.ts";
 import type { Searchable } from "./search/finder.ts";
+import { tellTabs } from "./storage.ts";
 import type { Item } from "./store.ts";
 
 /** What the file that `as` would write holds now. */
@@ -24,9 +26,9 @@ export async function writeCaption(
     const { photo } = before;
     const text = textFor(before);
     if (!photo || text === undefined) return;
-    // An edit gives leave to replace the caption that was shown, not to lose another or to garble one.
     const inTarget = photo.captions.filter(({ file }) => file === photo.targets[as].file);
-    const refusal = encodingProblem(text, "its caption") ?? (overwrite ? undefined : xmpLoss(inTarget));
+    const loss = before.edit && isEdit(before.standing) ? unseenLoss(before.edit, text, inTarget) : xmpLoss(inTarget);
+    const refusal = encodingProblem(text, "its caption") ?? (overwrite ? undefined : loss);
     if (refusal) throw new Error(refusal);
     const saved = await album.call((remote) => remote.save(photo, text, as, isZipped));
     const written = heldBy({ ...before, photo: saved }, as);
@@ -38,12 +40,20 @@ export async function writeCaption(
     // Read only now, since the user may have typed on.
     const { edit, draft, standing } = album.itemOf(name);
     const isDraft = !isEdit(standing) && standing !== "existing" && written !== "";
+    const key = album.edits.keyFor(name);
+    const kept = edit && isEdit(standing) ? covering(edit, written) : edit;
+    // Left under the old content, the edit would pass to a copy of the photo.
+    const edits = new Map<string, Edit | undefined>([[key, undefined]]).set(
+      isNewContent ? editKey(hash, name) : key,
+      kept,
+    );
     const recording = [
-      edit && album.record({ edits: [[hash, isEdit(standing) ? covering(edit, written) : edit]] }),
+      edit && (isEdit(standing) || isNewContent) && album.record({ edits: [...edits] }),
       draft && album.record({ drafts: [[hash, isDraft ? covering(draft, written) : draft]] }),
     ];
     if (!isZipped) album.amend(name, { hash, photo: saved, lastWritten: before.text });
     await Promise.all(recording);
+    if (!isZipped) tellTabs({ written: { name, hash: before.hash as string } });
   }
 
   const wasEdit = isEdit(album.itemOf(name).standing);

@@ -149,8 +149,7 @@ describe("your own data", () => {
 
 describe("refusals", () => {
   test.each([
-    ["c.csv", Buffer.from("image,caption\na.jpg,Un café", "latin1"), /c\.csv, line 2: not UTF-8/],
-    ["c.csv", Buffer.from("\ufeffimage,caption", "utf16le"), /c\.csv, line 1: not UTF-8/],
+    ["c.csv", Buffer.from("image,caption\na.jpg,Très bien", "latin1"), /c\.csv, line 2: not UTF-8/],
     ["c.csv", "image,caption,split\na.jpg,A dog.,later", /line 2: "later" is not a split/],
     [
       "c.csv",

@@ -1,8 +1,10 @@
+import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import { encodingProblem, textOf } from "../../album/existing.ts";
 import { DataError } from "../../album/tables/errors.ts";
-import { lineAt, lineOf, withLineFeeds } from "../../album/tables/lines.ts";
+import { lineAt, lineOf } from "../../album/tables/lines.ts";
 
 /** Just under the longest string that Node can hold, and over three times Karpathy's file for all of COCO. */
 const MAX_BYTES = 500e6;
@@ -23,14 +25,11 @@ async function readBytes(file: string): Promise<Buffer> {
   }
 }
 
-/** A UTF-8 file, gzipped or not, with every line ending as "\n". */
+/** A text file, gzipped or not, with every line ending as "\n". */
 export async function readText(file: string): Promise<string> {
   const bytes = await readBytes(file);
-  try {
-    return withLineFeeds(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
-  } catch (cause) {
-    const text = bytes.toString();
-    const where = lineOf(file, lineAt(text, text.indexOf("\ufffd")));
-    throw new DataError(`${where}: not UTF-8 text. Save the file as UTF-8 ("CSV UTF-8" in Excel).`, { cause });
-  }
+  const text = textOf(bytes);
+  const lost = isUtf8(bytes) ? -1 : text.indexOf("\uFFFD");
+  if (lost >= 0) throw new DataError(encodingProblem(text, lineOf(file, lineAt(text, lost))));
+  return text;
 }

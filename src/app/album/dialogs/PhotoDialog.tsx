@@ -10,9 +10,15 @@ import { useCanSearch } from "../search/Search.tsx";
 import type { Item } from "../store.ts";
 
 /** Each text once, with every place where it is. */
-function captionsOf({ edit, photo, draft }: Item): [text: string, places: string[]][] {
+function captionsOf(
+  { edit, photo, draft }: Item,
+  ofCopies: { text: string; name: string }[],
+): [text: string, places: string[]][] {
   const all = [
     { text: edit?.text, place: "your edit" },
+    ...ofCopies
+      .filter(({ text }) => text !== edit?.text)
+      .map(({ text, name }) => ({ text, place: `your edit of ${name || "a copy"}` })),
     ...(photo?.captions ?? []).map((caption) => ({ text: caption.text, place: whereIs(caption) })),
     { text: draft?.text, place: `${draft?.unsure ? "an unsure" : "a"} draft by the model ${draft?.model}` },
   ];
@@ -22,7 +28,7 @@ function captionsOf({ edit, photo, draft }: Item): [text: string, places: string
 
 /** Every caption that the current photo has. */
 export function PhotoDialog({ onClosed }: { onClosed(): void }) {
-  const { editor, queue, source, finder } = useAlbum();
+  const { editor, edits, queue, source, finder } = useAlbum();
   const name = useAlbumState(({ current }) => current);
   const item = useItem(name);
   const thumbnail = useThumbnail(name, item.hash);
@@ -36,7 +42,7 @@ export function PhotoDialog({ onClosed }: { onClosed(): void }) {
           {thumbnail && <AttendedPhoto photo={thumbnail} alt={item.text} />}
           {problem && <p className="problem">{problem}</p>}
           <ul className="candidates" aria-label="Captions">
-            {captionsOf(item).map(([text, places]) => (
+            {captionsOf(item, edits.allOf(item.hash)).map(([text, places]) => (
               <li key={text}>
                 <p>
                   <bdi>{text}</bdi>

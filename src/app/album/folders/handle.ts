@@ -33,6 +33,12 @@ export function handleFolder(root: FileSystemDirectoryHandle, onUnreadable: (fol
     return found;
   }
 
+  async function unchanged(name: string, version?: string): Promise<File | undefined> {
+    const file = await fileOf(name);
+    if (version !== (file && versionOf(file))) throw new ChangedError(name);
+    return file;
+  }
+
   return {
     list: () => walk(root, "", []),
     async read(name) {
@@ -42,8 +48,7 @@ export function handleFolder(root: FileSystemDirectoryHandle, onUnreadable: (fol
       return { bytes: new Uint8Array(await file.arrayBuffer()), version: versionOf(file) };
     },
     async write(name, bytes, version) {
-      const former = await fileOf(name);
-      if (version !== (former && versionOf(former))) throw new ChangedError(name);
+      const former = await unchanged(name, version);
       const parent = await parentOf(name);
       const handle = await parent.getFileHandle(baseOf(name), { create: true });
       try {
@@ -54,6 +59,10 @@ export function handleFolder(root: FileSystemDirectoryHandle, onUnreadable: (fol
         throw error;
       }
       return versionOf(await handle.getFile());
+    },
+    async remove(name, version) {
+      await unchanged(name, version);
+      await (await parentOf(name)).removeEntry(baseOf(name));
     },
   };
 }

@@ -33,5 +33,8 @@ export async function reviewFolder(key: string): Promise<Folder & { about: Omit<
       const headers = version === undefined ? undefined : { "If-Match": version };
       return versionOf(await ask(name, { method: "PUT", headers, body: new Blob([bytes]) }));
     },
+    async remove(name, version) {
+      await ask(name, { method: "DELETE", headers: { "If-Match": version } });
+    },
   };
 }
