@@ -2,7 +2,7 @@ import { accessSync, type BigIntStats, constants, lstatSync, realpathSync, unlin
 import { readFile, stat } from "node:fs/promises";
 import path from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { contains, findFiles, type OnUnreadable } from "../photo/find-node.ts";
+import { contains, findNames, type OnUnreadable } from "../photo/find-node.ts";
 import { checkSize, MAX_BYTES } from "../photo/header.ts";
 import { ChangedError, type Folder } from "./folder.ts";
 import { ALBUM_EXTENSIONS, isAlbumFile, isPhoto, isSidecar } from "./names.ts";
@@ -77,10 +77,10 @@ export function diskFolder(root: string, { confined, shallow, dryRun, onUnreadab
   return {
     async list() {
       const enters = (real: string) => !shallow && (!confined || leadsInside(real));
-      const nameOf = (file: string) => path.relative(top, file).replaceAll(path.sep, "/");
-      const report: OnUnreadable = (folder, reason) => onUnreadable?.(path.join(root, nameOf(folder)), reason);
-      const files = await findFiles(top, ALBUM_EXTENSIONS, report, enters);
-      return (confined ? files.filter(leadsInside) : files).map(nameOf);
+      const report: OnUnreadable = (folder, reason) =>
+        onUnreadable?.(path.join(root, path.relative(top, folder)), reason);
+      const names = await findNames(top, ALBUM_EXTENSIONS, report, enters);
+      return confined ? names.filter((name) => leadsInside(path.join(top, name))) : names;
     },
 
     async read(name) {
