@@ -5,7 +5,7 @@ import { defineConfig } from "vite";
 export default defineConfig({
   publicDir: false,
   logLevel: "warn",
-  // npm makes the file executable only when it first links it, and each build writes a new one.
+  // Links to this file stay runnable, though each build writes a new one.
   plugins: [{ name: "executable", writeBundle: () => chmod("build/trigate.js", 0o755) }],
   // Node cannot resolve the imports inside this package's separate files.
   ssr: { noExternal: ["@tensorflow/tfjs-backend-webgpu"] },
@@ -17,6 +17,7 @@ export default defineConfig({
       input: {
         trigate: "src/cli/main.ts",
         "caption-thread": "src/cli/caption-thread.ts",
+        "decoder-worker": "src/photo/decoders/thread/decoder-worker-node.ts",
         library: "src/library/index-node.ts",
       },
       // In one folder, so that any chunk finds the thread's file beside it.

@@ -28,5 +28,5 @@ export default defineConfig({
   // Lets a worker load only the backend it uses.
   worker: { format: "es", plugins: () => [quietCodecs(), offline.workerPlugins()] },
   // Vite does not follow `new Worker` when it looks for dependencies, and reloads the page on meeting one late.
-  optimizeDeps: { entries: ["index.html", "src/**/worker.ts"] },
+  optimizeDeps: { entries: ["index.html", "src/**/*worker.ts"] },
 });

@@ -1,11 +1,13 @@
 import { readFile } from "node:fs/promises";
+import { deflateSync } from "node:zlib";
 import type { Page } from "@playwright/test";
 import sharp from "sharp";
 import { decodePhoto } from "../src/photo/decode-node.ts";
 import type { Picture } from "../src/photo/picture.ts";
 import { resample } from "../src/photo/resample.ts";
+import { bombs, ENDLESS_SVG, tiff } from "../src/photo/testing/bombs-node.ts";
 import { errorOf, everyKind } from "../src/photo/testing/kinds-node.ts";
-import { ABOUT_A_DOG, captionIn, DOG, expect, pick, STREET, test } from "./testing/page.ts";
+import { ABOUT_A_DOG, captionIn, DOG, expect, pick, prepareWorkers, STREET, test } from "./testing/page.ts";
 
 const kinds = await everyKind();
 
@@ -116,4 +118,32 @@ test("a bomb, half a file and a picture from another tab each get their message"
   }, `${baseURL}samples/dog.jpg`);
   await page.dispatchEvent("main", "drop", { dataTransfer });
   await expect(page.getByRole("alert")).toContainText("That is only an address");
+});
+
+test("a file that unpacks without end is refused, and spoils no later one", async ({ page }) => {
+  const decode = await openToDecode(page);
+  // Each twelve bits lengthen the first line by 2,560 pixels.
+  const fax = Buffer.alloc(3e6, Buffer.of(0x01, 0xf0, 0x1f));
+  // A browser ignores a BMP's surplus colours.
+  const { "palette.bmp": _, ...shared } = await bombs();
+  const files = {
+    ...shared,
+    "fax.tiff": [tiff(8, 2, fax, 1), /damaged/],
+    "zstd.tiff": [tiff(8, 50_000, Buffer.alloc(64)), /a kind of TIFF that cannot be read/],
+  } as const;
+  for (const [name, [file, refusal]] of Object.entries(files)) {
+    await choose(page, name, file);
+    await expect(page.getByRole("alert")).toContainText(name);
+    await expect(page.getByRole("alert")).toContainText(refusal);
+  }
+  expect(errorOf(await decode("plain.svg", kinds["plain.svg"].file), kinds["plain.svg"])).toBeLessThan(5);
+  const { data } = await decode("long-strip.tiff", tiff(8, 8, deflateSync(Buffer.alloc(1e7, 99))));
+  expect(data[0]).toBe(99);
+});
+
+test("an SVG that never ends is stopped", async ({ page }) => {
+  await prepareWorkers(page, "{ const real = setInterval; self.setInterval = (tick, ms) => real(tick, ms / 20); }");
+  await openToDecode(page);
+  await choose(page, "endless.svg", ENDLESS_SVG);
+  await expect(page.getByRole("alert")).toContainText("“endless.svg” is too intricate to read in 20 seconds");
 });

@@ -3,6 +3,7 @@ import { createCaptioner } from "../captioner/captioner.ts";
 import { DEFAULT_MODEL, languageOf } from "../captioner/manifest.ts";
 import { wasmBackend } from "../ops/wasm/backend.ts";
 import { decodePhoto } from "../photo/decode-node.ts";
+import { checkSize } from "../photo/header.ts";
 import { PhotoError, type Picture } from "../photo/picture.ts";
 import { loadInstalled } from "../training/models.ts";
 import type { Reporter } from "../training/reporter.ts";
@@ -27,8 +28,10 @@ async function decode(photo: Photo): Promise<Picture> {
   if (photo instanceof URL) return decodeFile(photo.protocol === "file:" ? fileURLToPath(photo) : photo.href);
   if (photo instanceof Uint8Array) return decodePhoto(photo);
   if (photo instanceof ArrayBuffer) return decodePhoto(new Uint8Array(photo));
-  if (photo instanceof Blob) return decode(await photo.arrayBuffer());
-  throw new TypeError("A photo must be a path, a file URL, a Uint8Array, an ArrayBuffer or a Blob.");
+  if (!(photo instanceof Blob))
+    throw new TypeError("A photo must be a path, a file URL, a Uint8Array, an ArrayBuffer or a Blob.");
+  checkSize(photo.size);
+  return decode(await photo.arrayBuffer());
 }
 
 async function load({ model: name = DEFAULT_MODEL, threads, onProgress, signal }: LoadOptions): Promise<Captioner> {

@@ -22,7 +22,7 @@ const node = async (...args) => (await execute(process.execPath, args)).stdout;
 /** Unpacks the tarball as npm would, and links in its declared dependencies alone, which needs no network. */
 beforeAll(async () => {
   // From a copy with no scripts, since some versions of npm would build again under the other tests' feet.
-  for (const part of ["build", "lib", "public", "examples", "LICENSE"]) {
+  for (const part of ["bin", "build", "lib", "public", "examples", "LICENSE"]) {
     await cp(part, scratch("source", part), { recursive: true });
   }
   await writeFile(scratch("source", "package.json"), JSON.stringify(packageJson));
@@ -47,10 +47,19 @@ test("the tarball has no encoder, and imports only what it declares", async () =
   }
 });
 
+test("a copy that was never built says so", async () => {
+  await cp(installed("bin"), scratch("unbuilt", "bin"), { recursive: true });
+  await cp(installed("package.json"), scratch("unbuilt", "package.json"));
+  await expect(node(scratch("unbuilt", packageJson.bin.trigate))).rejects.toThrow("has not been built");
+});
+
 test("the command and the import caption a photo, and write nothing into the package", async () => {
   const before = await filesIn(installed());
   const line = await node(command, "caption", DOG, "--model", "flickr8k");
   expect(line).toMatch(/\bdog\b/);
+
+  // This kind is decoded in a thread, which has a file of its own.
+  expect(await node(command, "caption", path.resolve("src/photo/testing/fixtures/turned.jxl"))).toMatch(/\.\n$/);
 
   await node(command, "models", "--model", "flickr8k", "--out", "hosted");
   const [encoder] = await readdir(scratch("app", "hosted", "encoders"));

@@ -30,6 +30,11 @@ export interface Chunk<Type = string> {
   body: Uint8Array;
 }
 
+/** A file of nothing but empty chunks would take a hundred times its size in memory. */
+export function checkChunks(count: number): void {
+  if (count > 250_000) throw new RangeError("the file has too many parts");
+}
+
 /** A copy with `insertion` in place of the bytes from `start` to `end`. */
 export const spliced = (bytes: Uint8Array, { start, end }: { start: number; end: number }, insertion: Uint8Array) =>
   concat([bytes.subarray(0, start), insertion, bytes.subarray(end)]);

@@ -2,15 +2,15 @@ import { inksToSrgb } from "./colour/inks.ts";
 import { isSrgb, signalToSrgb } from "./colour/signal.ts";
 import { asStill } from "./containers/boxes.ts";
 import { FLAGS_AT, HAS_EXIF } from "./containers/webp.ts";
-import type { Decoder } from "./decoders/decoder.ts";
-import { SHARED_DECODERS } from "./decoders/index.ts";
-import { FORMAT_NAMES } from "./formats.ts";
+import { decodeInThread, NoDecoderError } from "./decoders/thread/client.ts";
+import { FORMAT_NAMES, type Format } from "./formats.ts";
 import { groundFor, WHITE } from "./ground.ts";
 import { checkSize, type Header, readHeader, unreadable } from "./header.ts";
 import { DECODED_SIDE, type Picture } from "./picture.ts";
 import { type Raster, reducedSize, upright } from "./raster.ts";
 import { resized } from "./resample.ts";
 
+const NOT_FOR_BROWSER: Format[] = ["heic", "jxl", "svg", "tiff"];
 /** iOS refuses a canvas larger than this squared. */
 const MAX_CANVAS_SIDE = 4096;
 /** A canvas only halves a photo for the model, down to this. Its uneven steps alias fine print, which sharp's do not. */
@@ -72,26 +72,23 @@ function bitmapOf(raster: Raster, { signal, orientation }: Header): Promise<Imag
 }
 
 /** Not a `PhotoError`, since the same file will open once the network is back. */
-const download = <Result>(loading: Promise<Result>, { format }: Header) =>
-  loading.catch((cause) => {
-    const advice = "could not be downloaded. Check the connection and try again.";
-    throw new Error(`The decoder for ${FORMAT_NAMES[format]} ${advice}`, { cause });
-  });
-
-function ownDecoder({ format, isCmyk, profile }: Header): Promise<Decoder> | undefined {
-  const utif = () => import("./decoders/utif-browser.ts");
-  if (format === "tiff") return utif().then(({ decodeTiff }) => decodeTiff);
-  if (isCmyk && profile) return utif().then(({ decodeCmykJpeg }) => decodeCmykJpeg);
-  return SHARED_DECODERS[format]?.();
+function notDownloaded(format: Format, cause: unknown): never {
+  const advice = "could not be downloaded. Check the connection and try again.";
+  throw new Error(`The decoder for ${FORMAT_NAMES[format]} ${advice}`, { cause });
 }
 
-async function byOwnDecoder(decode: Decoder, file: Uint8Array, header: Header): Promise<ImageBitmap> {
+const needsOwnDecoder = ({ format, isCmyk, profile }: Header) =>
+  NOT_FOR_BROWSER.includes(format) || (isCmyk && profile);
+
+async function byOwnDecoder(file: Uint8Array, header: Header): Promise<ImageBitmap> {
   const { format, profile, isCmyk } = header;
-  const raster = await (async () => decode(file, header))().catch((cause) => Promise.reject(unreadable(format, cause)));
+  const raster = await decodeInThread(file, header).catch((error) =>
+    error instanceof NoDecoderError ? notDownloaded(format, error) : Promise.reject(error),
+  );
   const converting =
     profile &&
     import("./colour/profile-browser.ts").then(({ profileToSrgb }) => profileToSrgb(raster, profile, isCmyk));
-  const isConverted = converting && (await download(converting, header));
+  const isConverted = await converting?.catch((cause) => notDownloaded(format, cause));
   if (isCmyk && !isConverted) inksToSrgb(raster);
   return bitmapOf(raster, header);
 }
@@ -116,10 +113,7 @@ export async function decodeBitmap(blob: Blob): Promise<ImageBitmap> {
   checkSize(blob.size);
   const file = new Uint8Array(await blob.arrayBuffer());
   const header = readHeader(file);
-  const decoder = ownDecoder(header);
-  const bitmap = await (decoder
-    ? byOwnDecoder(await download(decoder, header), file, header)
-    : byBrowser(file, header));
+  const bitmap = await (needsOwnDecoder(header) ? byOwnDecoder(file, header) : byBrowser(file, header));
   const ground = header.isOpaque ? WHITE : groundFor(rasterOf(bitmap, decodedSize(bitmap)));
   if (ground === WHITE) return bitmap;
   return closing(bitmap, () => scaled(bitmap, ...canvasSize(bitmap), ground).canvas.transferToImageBitmap());

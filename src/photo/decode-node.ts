@@ -1,4 +1,5 @@
 import { deflateSync } from "node:zlib";
+import pLimit from "p-limit";
 import { pMapIterable } from "p-map";
 import sharp, { type Sharp } from "sharp";
 import { concat, spliced, utf8 } from "./bytes.ts";
@@ -6,17 +7,18 @@ import { inksToSrgb } from "./colour/inks.ts";
 import { signalToSrgb } from "./colour/signal.ts";
 import { asStill } from "./containers/boxes.ts";
 import { PNG_HEADER_END, pngChunk } from "./containers/png.ts";
-import { SHARED_DECODERS } from "./decoders/index.ts";
+import { decodeInThread, NoDecoderError } from "./decoders/thread/client.ts";
 import { type PhotoFile, readPhotoFile } from "./file-node.ts";
+import type { Format } from "./formats.ts";
 import { grounded } from "./ground.ts";
 import { MAX_PIXELS, readHeader, unreadable } from "./header.ts";
-import { DECODED_SIDE, type PhotoError, type Picture } from "./picture.ts";
+import { DECODED_SIDE, PhotoError, type Picture } from "./picture.ts";
 import type { Raster } from "./raster.ts";
 
-const DECODERS: typeof SHARED_DECODERS = {
-  ...SHARED_DECODERS,
-  bmp: async () => (await import("./decoders/bmp-node.ts")).decodeBmp,
-};
+const NOT_FOR_SHARP: Format[] = ["heic", "jxl", "svg", "bmp"];
+/** A tiny file can unpack to gigabytes within the limits, so photos larger than most cameras' take turns. */
+const LARGE_PIXELS = 52e6;
+const inTurn = pLimit(1);
 
 /** sharp takes a profile only from inside a file. */
 async function withProfile({ width, height, data }: Raster, profile?: Uint8Array): Promise<Sharp> {
@@ -28,8 +30,7 @@ async function withProfile({ width, height, data }: Raster, profile?: Uint8Array
 }
 
 async function open({ file, header, path }: PhotoFile): Promise<Sharp> {
-  const decode = await DECODERS[header.format]?.();
-  if (decode) return withProfile(await decode(file, header), header.profile);
+  if (NOT_FOR_SHARP.includes(header.format)) return withProfile(await decodeInThread(file, header), header.profile);
   const ignoreIcc = header.signal !== undefined;
   const image = sharp(path ?? asStill(file), {
     autoOrient: true,
@@ -65,7 +66,11 @@ async function decode(photo: PhotoFile): Promise<Picture> {
 /** Decodes a photo from its bytes or its path. Every failure is a `PhotoError`. */
 export async function decodePhoto(source: Uint8Array | string): Promise<Picture> {
   const photo = typeof source === "string" ? await readPhotoFile(source) : { file: source, header: readHeader(source) };
-  return decode(photo).catch((cause) => Promise.reject(unreadable(photo.header.format, cause)));
+  const { format, width, height } = photo.header;
+  return (width * height > LARGE_PIXELS ? inTurn(decode, photo) : decode(photo)).catch((cause) => {
+    if (cause instanceof NoDecoderError) throw new PhotoError(`without its decoder (${cause.message})`, { cause });
+    throw cause instanceof PhotoError ? cause : unreadable(format, cause);
+  });
 }
 
 /** Decodes a few photos ahead of their reader, in order. A file that cannot be read gives its error. */

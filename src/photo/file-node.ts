@@ -19,7 +19,7 @@ async function headOfJpeg(path: string): Promise<PhotoFile | undefined> {
     const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(HEAD_BYTES));
     const file = buffer.subarray(0, bytesRead);
     const header = readHeader(file);
-    return header.format === "jpeg" ? { header, file, path } : undefined;
+    return header.format === "jpeg" && header.scans === undefined ? { header, file, path } : undefined;
   } catch {
     // The whole file will tell what is wrong, if anything is.
     return undefined;

@@ -5,6 +5,10 @@ import { PhotoError } from "./picture.ts";
 /** A 200-megapixel phone photo is about 60 MB. */
 export const MAX_BYTES = 256e6;
 export const MAX_PIXELS = 250e6;
+/** Decoders hold many whole rows at once. Browsers read no longer side either. */
+export const MAX_SIDE = 1e6;
+/** Each is a pass over all the pixels, and takes only a few bytes. Encoders write about ten, and Chromium reads no more. */
+const MAX_SCANS = 100;
 /** The parser holds many times an SVG's bytes. */
 const MAX_SVG_BYTES = 32e6;
 /** The decoder holds each pixel as floats, in the 2 GB that it can address. */
@@ -41,10 +45,14 @@ export function readHeader(file: Uint8Array): Header {
   if (format === "svg") checkSize(file.length, MAX_SVG_BYTES, "an SVG");
 
   const layout = layoutOf(file, format);
-  const { width, height } = layout;
+  const { width, height, scans = 1 } = layout;
   const [limit, kind] = format === "jxl" ? [MAX_JXL_PIXELS, "a JPEG XL photo"] : [MAX_PIXELS, "a photo"];
   if (width * height > limit) {
     throw new PhotoError(`${width} × ${height} pixels, more than the ${limit / 1e6} megapixels that ${kind} may have`);
   }
+  if (Math.max(width, height) > MAX_SIDE) {
+    throw new PhotoError(`${width} × ${height} pixels, longer than the ${MAX_SIDE / 1e6} million that a side may be`);
+  }
+  if (scans > MAX_SCANS) throw new PhotoError(`in more than the ${MAX_SCANS} passes that a progressive JPEG may have`);
   return { format, ...layout };
 }

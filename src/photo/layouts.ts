@@ -1,7 +1,7 @@
 import { type Chunk, concat, hasTag, viewOf } from "./bytes.ts";
 import type { Signal } from "./colour/signal.ts";
 import { firstBox, heifProperties } from "./containers/boxes.ts";
-import { APP1, APP2, EXIF, isSegment, jpegSegments } from "./containers/jpeg.ts";
+import { APP1, APP2, EXIF, isSegment, jpegSegments, scanCount } from "./containers/jpeg.ts";
 import { pngChunks } from "./containers/png.ts";
 import { numberIn, tiffDirectory } from "./containers/tiff.ts";
 import { webpCanvas, webpChunks } from "./containers/webp.ts";
@@ -16,6 +16,8 @@ export interface Layout {
   isOpaque?: boolean;
   /** EXIF's, from 1 to 8. */
   orientation?: number;
+  /** Of a progressive JPEG. Counting them takes the whole file. */
+  scans?: number;
   isCmyk?: boolean;
   /** More than 8 bits a channel, and an ICC profile. */
   hasDeepProfile?: boolean;
@@ -28,6 +30,7 @@ export interface Layout {
 const ICC = "ICC_PROFILE\0";
 const TAG = { width: 256, height: 257, bits: 258, photometric: 262, orientation: 274, profile: 34675 };
 const SEPARATED_INKS = 5;
+const PROGRESSIVE_FRAMES = [0xc2, 0xca];
 
 function exifOrientation(exif?: Uint8Array): number | undefined {
   try {
@@ -42,7 +45,13 @@ function jpeg(file: Uint8Array): Layout {
   const segments = jpegSegments(file);
   const frame = segments.find(({ type }) => type >> 4 === 0xc && ![0xc4, 0xc8, 0xcc].includes(type));
   if (!frame) throw new RangeError("the file has no frame");
-  const size = { width: viewOf(frame.body).getUint16(3), height: viewOf(frame.body).getUint16(1), isOpaque: true };
+  const scans = PROGRESSIVE_FRAMES.includes(frame.type) ? scanCount(file, frame.end) : undefined;
+  const size = {
+    width: viewOf(frame.body).getUint16(3),
+    height: viewOf(frame.body).getUint16(1),
+    isOpaque: true,
+    scans,
+  };
   if (frame.body[5] !== 4) return size;
   const parts = segments.filter(isSegment(APP2, ICC)).map(({ body }) => body.subarray(ICC.length + 2));
   const orientation = exifOrientation(segments.find(isSegment(APP1, EXIF))?.body);

@@ -1,9 +1,10 @@
-import { type Chunk, exactly, hasTag, spliced, tagAt, utf8, viewOf } from "../bytes.ts";
+import { type Chunk, checkChunks, exactly, hasTag, spliced, tagAt, utf8, viewOf } from "../bytes.ts";
 
 /** The boxes of the ISO base media format, in which HEIC, AVIF and JPEG XL are stored. */
 export function* boxes(bytes: Uint8Array): Generator<Chunk> {
   const view = viewOf(bytes);
-  for (let start = 0; start + 8 <= bytes.length; ) {
+  for (let start = 0, count = 0; start + 8 <= bytes.length; ) {
+    checkChunks(++count);
     // A size of 1 means that a longer number follows, and 0 that the box runs to the end.
     const short = view.getUint32(start);
     const [header, size] =

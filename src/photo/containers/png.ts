@@ -1,5 +1,5 @@
 import CRC32 from "crc-32";
-import { type Chunk, concat, exactly, tagAt, utf8, viewOf } from "../bytes.ts";
+import { type Chunk, checkChunks, concat, exactly, tagAt, utf8, viewOf } from "../bytes.ts";
 
 /** Where the signature and IHDR end. */
 export const PNG_HEADER_END = 33;
@@ -7,7 +7,8 @@ export const PNG_HEADER_END = 33;
 /** Each chunk up to IEND. Only those that are asked for are read. */
 export function* pngChunks(file: Uint8Array): Generator<Chunk> {
   const view = viewOf(file);
-  for (let start = 8, type = ""; type !== "IEND"; ) {
+  for (let start = 8, type = "", count = 0; type !== "IEND"; ) {
+    checkChunks(++count);
     type = tagAt(file, start + 4, 4);
     const length = view.getUint32(start);
     const end = start + exactly(file, start, 12 + length).length;

@@ -1,4 +1,4 @@
-import { type Chunk, exactly, tagAt, viewOf } from "../bytes.ts";
+import { type Chunk, checkChunks, exactly, tagAt, viewOf } from "../bytes.ts";
 
 /** The flags in the first byte of the extended header, VP8X. */
 export const [HAS_XMP, HAS_EXIF, HAS_ALPHA] = [0x04, 0x08, 0x10];
@@ -11,7 +11,7 @@ export function webpChunks(file: Uint8Array): Chunk[] {
   for (let start = 12; start < riff.length; ) {
     const body = exactly(riff, start + 8, viewOf(riff).getUint32(start + 4, true));
     const end = Math.min(start + 8 + body.length + (body.length % 2), riff.length);
-    chunks.push({ type: tagAt(riff, start, 4), start, end, body });
+    checkChunks(chunks.push({ type: tagAt(riff, start, 4), start, end, body }));
     start = end;
   }
   return chunks;

@@ -2,10 +2,9 @@ import libheif from "libheif-js/libheif-wasm/libheif.js";
 import { codecFile } from "#codec-files";
 import { reduced, unpremultiply } from "../raster.ts";
 import type { Decoder } from "./decoder.ts";
-import { once } from "./once.ts";
 
 /** libheif turns the picture as its container says. The EXIF orientation only repeats that. */
-export const loadDecoder = once(async (): Promise<Decoder> => {
+export async function loadDecoder(): Promise<Decoder> {
   const wasmBinary = await codecFile("libheif");
   return (file) => {
     // An instance for each photo: its memory never shrinks, and a bad file may leave it broken.
@@ -19,4 +18,4 @@ export const loadDecoder = once(async (): Promise<Decoder> => {
     if (heif.heif_image_handle_is_premultiplied_alpha(handle)) unpremultiply(plane);
     return reduced(plane, { rowBytes: plane.stride });
   };
-});
+}

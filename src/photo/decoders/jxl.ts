@@ -2,10 +2,9 @@ import libjxl from "@jsquash/jxl/codec/dec/jxl_dec.js";
 import { codecFile } from "#codec-files";
 import { reduced } from "../raster.ts";
 import type { Decoder } from "./decoder.ts";
-import { once } from "./once.ts";
 
 /** libjxl gives the picture upright and in sRGB. */
-export const loadDecoder = once(async (): Promise<Decoder> => {
+export async function loadDecoder(): Promise<Decoder> {
   const wasmBinary = new Uint8Array(await codecFile("libjxl")).buffer;
   return async (file) => {
     // An instance for each photo, as for HEIC. It would print its complaints among the command's results.
@@ -14,4 +13,4 @@ export const loadDecoder = once(async (): Promise<Decoder> => {
     if (!image) throw new Error("libjxl refused the file");
     return reduced(image);
   };
-});
+}

@@ -44,6 +44,24 @@ declare module "utif2" {
   export type Directory = Record<`t${number}`, ArrayLike<number> | undefined> & { data: Uint8Array };
   const UTIF: {
     decodeImage(file: ArrayBufferLike, directory: Directory): void;
+    decode: {
+      /** Unpacks one strip or tile into `target`. */
+      _decompress(
+        directory: Directory,
+        all: unknown,
+        file: Uint8Array,
+        start: number,
+        length: number,
+        compression: number,
+        target: Uint8Array,
+        at: number,
+        bitOrder: number,
+        width: number,
+        height: number,
+      ): void;
+      /** Adds a run of pixels to a line of a fax. */
+      _addNtimes(line: number[], count: number, value: number): void;
+    };
     toRGBA8(directory: Directory): Uint8Array;
     JpegDecoder: new () => {
       width: number;

@@ -1,11 +1,14 @@
-import UTIF, { type Directory } from "utif2";
+import type { Directory } from "utif2";
 import { tiffDirectory } from "../containers/tiff.ts";
-import { MAX_PIXELS } from "../header.ts";
+import { MAX_PIXELS, MAX_SIDE } from "../header.ts";
 import { type Raster, reduced, unpremultiply } from "../raster.ts";
 import type { Decoder } from "./decoder.ts";
+import UTIF, { JPEG_COMPRESSION } from "./utif-bounded-browser.ts";
 
 const [WHITE_IS_ZERO, GREY, RGB, PALETTE, CMYK] = [0, 1, 2, 3, 5];
-const [JPEG_COMPRESSION, PREMULTIPLIED, STRAIGHT] = [7, 1, 2];
+const [PREMULTIPLIED, STRAIGHT] = [1, 2];
+/** Enough for a million strips. */
+const MAX_FIELD_BYTES = 16e6;
 /** From the width to the sample format, then the tables of JPEG and YCbCr. The others say nothing about pixels. */
 const describesPixels = (tag: number) => tag >= 256 && tag <= 532;
 
@@ -35,10 +38,12 @@ function interleaved(directory: Directory, { width, height }: Omit<Raster, "data
 /** The first page. UTIF's own reader of directories is not used, since a loop among them makes it hang. */
 export const decodeTiff: Decoder = (file, { width, height, isCmyk }) => {
   const fields = [...tiffDirectory(file)].filter(([tag]) => describesPixels(tag));
+  if (fields.reduce((sum, [, { bytes }]) => sum + bytes.length, 0) > MAX_FIELD_BYTES)
+    throw new RangeError("its fields are too long");
   const directory: Directory = Object.fromEntries(fields.map(([tag, field]) => [`t${tag}`, field.numbers()])) as never;
   const first = (tag: number, fallback: number) => directory[`t${tag}`]?.[0] ?? fallback;
   const [bits, samples, isPlanar] = [first(258, 1), first(277, 1), first(284, 1) === 2];
-  if (first(322, 1) * first(323, 1) > MAX_PIXELS || bits * samples > 128)
+  if (first(322, 1) * first(323, 1) > MAX_PIXELS || first(322, 1) > MAX_SIDE || bits * samples > 128)
     throw new RangeError("its parts are too large");
   if ((isPlanar && samples > 1) || (isCmyk && first(259, 1) === JPEG_COMPRESSION))
     throw new Error("unsupported layout");
