@@ -1,5 +1,5 @@
 import { preview } from "vite";
-import { ABOUT_A_DOG, test as base, DOG, expect, expectAccessible } from "./testing/page.ts";
+import { ABOUT_A_DOG, test as base, DOG, expect, expectAccessible, STREET } from "./testing/page.ts";
 
 /** The checkout on a plain static host: no bundler, and no isolation headers. */
 const test = base.extend({
@@ -67,4 +67,23 @@ test("the library takes every form of photo, reports progress, aborts and names 
       expect.stringMatching(pattern),
     ),
   });
+});
+
+test("photos are embedded beside their sentences, as under Node", async ({ page }) => {
+  const inputs = [{ text: "a dog qwzx on the grass" }, { text: "buildings on a city street" }, DOG, STREET];
+  const embeddings = await page.evaluate(async (inputs) => {
+    const { loadCaptioner } = await import("trigate");
+    const captioner = await loadCaptioner({ model: "flickr8k", modelsUrl: "/public/models" });
+    return Promise.all(inputs.map((input) => captioner.embed(typeof input === "string" ? `/${input}` : input)));
+  }, inputs);
+  const cosine = (a, b) => a.vector.reduce((sum, value, at) => sum + value * b.vector[at], 0);
+  const [aboutDog, aboutStreet, dog, street] = embeddings;
+  expect(embeddings.map(({ unknown }) => unknown)).toEqual([["qwzx"], [], [], []]);
+  expect(cosine(aboutDog, dog)).toBeGreaterThan(cosine(aboutDog, street));
+  expect(cosine(aboutStreet, street)).toBeGreaterThan(cosine(aboutStreet, dog));
+
+  const inNode = await (await import("trigate")).loadCaptioner({ model: "flickr8k", threads: 1 });
+  for (const [at, input] of inputs.entries())
+    expect(cosine(embeddings[at], await inNode.embed(input))).toBeCloseTo(1, 1);
+  inNode.dispose();
 });

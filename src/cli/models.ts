@@ -2,7 +2,7 @@ import { mkdir, readdir, readFile } from "node:fs/promises";
 import path from "node:path";
 import type { Command } from "commander";
 import { encoderFolder } from "../captioner/manifest.ts";
-import { installEncoderOf, installedModels, modelFolder, readDecoder } from "../training/models.ts";
+import { installEncoderOf, installedModels, modelFolder, noModels, readDecoder } from "../training/models.ts";
 import { MANIFEST_FILE, ModelError, sha256 } from "../weights/files.ts";
 import { replaceFile } from "../weights/folder-node.ts";
 import { bytesOf, isShardFile, shardFile } from "../weights/shards.ts";
@@ -42,7 +42,8 @@ async function prepare(folder: string, { encoderWeights, out }: Options): Promis
 export async function models(options: Options, command: Command): Promise<void> {
   if (options.encoderWeights && !options.model) command.error("error: --encoder-weights needs --model.");
   if (options.out === "") command.error("error: --out needs a folder.");
-  const folders = options.model ? [await modelFolder(options.model)] : (await installedModels()).values();
+  const folders = options.model ? [await modelFolder(options.model)] : [...(await installedModels()).values()];
+  if (folders.length === 0) terminal.note(`No models: ${noModels()}.`);
   if (options.out) await prepareToWrite(path.join(options.out, MANIFEST_FILE));
   for (const folder of folders) {
     await prepare(folder, options).catch((error: Error) => fail(path.basename(folder), error.message));

@@ -23,6 +23,10 @@ export async function installedModels(parents = modelsFolders()): Promise<Map<st
   return new Map([...found].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+/** A package has models of its own, so only the variable can leave it with none. */
+export const noModels = (): string =>
+  `there are none in ${modelsFolders().join(" or ")}; unset TRIGATE_MODELS to use the shipped ones`;
+
 export async function modelFolder(nameOrFolder: string): Promise<string> {
   const installed = await installedModels();
   const byName = installed.get(nameOrFolder);
@@ -34,9 +38,9 @@ export async function modelFolder(nameOrFolder: string): Promise<string> {
   }
   const folder = byName || byPath;
   if (folder) return folder;
+  const known = [...installed.keys()].join(", ") || noModels();
   throw new ModelError(
-    `"${nameOrFolder}" is neither an installed model (${[...installed.keys()].join(", ") || "there are none"}) ` +
-      `nor a folder with a ${MANIFEST_FILE}.`,
+    `"${nameOrFolder}" is neither an installed model (${known}) nor a folder with a ${MANIFEST_FILE}.`,
   );
 }
 
