@@ -3,6 +3,7 @@
  * `npm run kernels` imports binaryen before tsx, which would otherwise spend seconds transforming it.
  */
 import { mkdir, rename, writeFile } from "node:fs/promises";
+import { probeDot } from "../src/ops/wasm/kernels/arithmetic.ts";
 import { help, run } from "../src/ops/wasm/kernels/schedule.ts";
 import { packPanel, scaleByCodeSums } from "../src/ops/wasm/kernels/tiles.ts";
 import { assemble } from "../src/ops/wasm/language/module.ts";
@@ -12,7 +13,8 @@ await mkdir(folder, { recursive: true });
 
 for (const relaxed of [true, false]) {
   for (const shared of [true, false]) {
-    const binary = assemble({ relaxed, shared }, { run, packPanel, scaleByCodeSums, ...(shared && { help }) });
+    const routines = { run, packPanel, scaleByCodeSums, ...(shared && { help }), ...(relaxed && { probeDot }) };
+    const binary = assemble({ relaxed, shared }, routines);
     const name = `${relaxed ? "relaxed" : "plain"}${shared ? "-shared" : ""}.ts`;
     // A server or a test run may be reading the old file.
     const draft = new URL(`${name}.${process.pid}.draft`, folder);

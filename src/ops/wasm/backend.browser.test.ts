@@ -1,12 +1,27 @@
+import seedrandom from "seedrandom";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { input, quantisedWeight } from "../testing/operands.ts";
 import { PRODUCT_CASES } from "../testing/product-cases.ts";
 import { check } from "../testing/suite.ts";
 import { wasmBackend } from "./backend.ts";
-import { describeBuild, TOLERANCES } from "./testing/builds.ts";
+import { describeBuild, productWith, TOLERANCES } from "./testing/builds.ts";
 
-for (const relaxed of [true, false]) {
-  for (const threads of [1, 3]) describeBuild({ threads, relaxed });
+for (const threads of [1, 3]) {
+  describeBuild({ threads, relaxed: true, shortSums: threads === 1 });
+  describeBuild({ threads, relaxed: false });
 }
+
+test.each([4, 6, 7])("summing in 16 bits first changes no bit of a product with %i-bit weights", async (bits) => {
+  const random = seedrandom("short sums");
+  const network = productWith(quantisedWeight(75, 200, bits).draw(random), 131);
+  const x = input(131, 200).draw(random, 0).values;
+  const products = [true, false].map(async (shortSums) => {
+    const backend = await wasmBackend({ threads: 1, shortSums });
+    onTestFinished(() => backend.dispose());
+    return (await backend.compile(network)).run({ x });
+  });
+  expect(await products[0]).toEqual(await products[1]);
+});
 
 function refuseWorkers() {
   throw new DOMException("Refused by the host's policy.", "SecurityError");

@@ -4,6 +4,8 @@ import type { OpName, Step, Value } from "../record.ts";
 import { panelLayout } from "./constants.ts";
 import {
   ACTIVATIONS,
+  ARITHMETICS,
+  type ArithmeticName,
   BLOCK_COLUMNS,
   BLOCK_ROWS,
   CELLS,
@@ -20,6 +22,7 @@ import type { Job, RecordOf } from "./records.ts";
 export interface Addresses {
   of(value: Value): number;
   panelsOf(weight: Matrix): number;
+  arithmeticOf(weight: Matrix): ArithmeticName;
 }
 
 /** Below this many cycles, about a microsecond, dealing tasks out costs more than it saves. */
@@ -69,6 +72,7 @@ function product(
       depth: weight.columns,
       chunks,
       panels,
+      arithmetic: ARITHMETICS.indexOf(at.arithmeticOf(weight)),
       grids: isQuantised(weight) ? panels + panelsSize : undefined,
       bias: bias && at.of(bias),
       residual: residual && at.of(residual),

@@ -19,7 +19,7 @@ export const HEAP_START = PAGE;
 export const PANEL_COLUMNS = 8;
 export const PANEL_STEP = PANEL_COLUMNS * WORD;
 /** One task of a product or of self-attention makes at most this many rows, and of a product this many columns. */
-export const BLOCK_ROWS = 60; // A whole number of tiles in every build.
+export const BLOCK_ROWS = 60; // A whole number of tiles in every arithmetic.
 export const BLOCK_COLUMNS = 64;
 
 export const bitsOf = (float: number): number => new Int32Array(Float32Array.of(float).buffer)[0];
@@ -33,6 +33,11 @@ export const roundUp = (count: number, unit: number): number => Math.ceil(count 
 export type Layout = { readonly [name: string]: "int" | "float" | "address" | "scratch" | Layout };
 
 export const ACTIVATIONS = [undefined, "gelu", "relu", "sigmoid", "tanh"] as const;
+/** The last two need relaxed SIMD. */
+export const ARITHMETICS = ["floats", "bytes", "shorts", "pairedShorts"] as const;
+export type ArithmeticName = (typeof ARITHMETICS)[number];
+/** `pairedShorts` sums four products of a byte and a code in 16 bits. */
+export const MAX_PAIRED_BITS = 6;
 export const CELLS = ["lstm", "unsquashed-lstm", "rnn"] as const;
 
 const window = { side: "int", outputSide: "int", size: "int", stride: "int", padding: "int", channels: "int" } as const;
@@ -45,6 +50,7 @@ const product = {
   depth: "int",
   chunks: "int",
   panels: "address",
+  arithmetic: "int",
   /** Absent for float weights. Otherwise each output's step, then each minimum, then each step times its codes' sum. */
   grids: "address",
   bias: "address",
@@ -147,6 +153,8 @@ export interface Exports {
   packPanel(lines: number, chunks: number, panel: number): void;
   /** Multiplies `PANEL_COLUMNS` floats at `factors` by the sum of each output's codes. */
   scaleByCodeSums(panel: number, chunks: number, factors: number): void;
+  /** Writes a word: the relaxed dot product of four bytes of 127 and four of 255. Only the relaxed builds have it. */
+  probeDot(answer: number): void;
 }
 
 /** What differs between the builds. */

@@ -1,9 +1,9 @@
 import { ownerOf, planArena } from "../arena.ts";
 import type { Network, Program } from "../backend.ts";
-import { type FloatMatrix, floatMatrix } from "../matrix.ts";
+import { type FloatMatrix, floatMatrix, isQuantised } from "../matrix.ts";
 import { type Recording, record, type Value } from "../record.ts";
 import { type Addresses, jobOf } from "./jobs.ts";
-import { LINE, roundUp, WORD } from "./layout.ts";
+import { LINE, MAX_PAIRED_BITS, roundUp, WORD } from "./layout.ts";
 import type { Machine } from "./machine.ts";
 import { storeJobs } from "./records.ts";
 
@@ -20,7 +20,7 @@ function arenaOf({ inputs, stages }: Recording) {
 }
 
 /** `blocks` gets every block that is allocated, and is the user that holds the constants. */
-function load(recording: Recording, { heap, constants, threads }: Machine, blocks: number[]) {
+function load(recording: Recording, { heap, constants, threads, shortSums }: Machine, blocks: number[]) {
   const allocate = (size: number) => blocks[blocks.push(heap.allocate(size)) - 1];
   const { size, offsets } = arenaOf(recording);
   const arena = allocate(size);
@@ -33,6 +33,11 @@ function load(recording: Recording, { heap, constants, threads }: Machine, block
       return start + (value.view?.firstRow ?? 0) * value.columns * WORD;
     },
     panelsOf: (weight) => constants.hold(blocks, weight, "panels"),
+    arithmeticOf(weight) {
+      if (!isQuantised(weight)) return "floats";
+      if (!shortSums) return "bytes";
+      return weight.bits <= MAX_PAIRED_BITS ? "pairedShorts" : "shorts";
+    },
   };
   const placed = (values: Record<string, Value>) =>
     Object.entries(values).map(([name, value]) => ({

@@ -2,10 +2,11 @@ import { branch, loop, when } from "../language/control.ts";
 import { copyLoosely } from "../language/memory.ts";
 import { type Int, int } from "../language/values.ts";
 import { ACTIVATIONS, BLOCK_COLUMNS, PANEL_COLUMNS, VECTOR } from "../layout.ts";
+import { type Arithmetic, arithmetics, FLOATS } from "./arithmetic.ts";
 import { finish, SUMS_STRIDE } from "./epilogue.ts";
 import { type Arguments, beginsRun, kernel, type Task } from "./kernel.ts";
 import { tileBytes, tileFloats } from "./rows-to-tiles.ts";
-import { BYTES, blocksOf, FLOATS, firstChunkOf, multiply, PANEL_CHUNK, rowsOfBlock } from "./tiles.ts";
+import { blocksOf, chunkStride, firstChunkOf, multiply, PANEL_CHUNK, rowsOfBlock } from "./tiles.ts";
 
 type Product = Omit<Arguments<"linear">, "inputs">;
 
@@ -13,18 +14,15 @@ type Product = Omit<Arguments<"linear">, "inputs">;
  * A task makes one block of the output. A thread tiles a block's rows once, and keeps them for the blocks beside it.
  * `lineOf` gives the address of a row of the left operand, with zeros after it to the end of its last chunk.
  */
-function product(job: Product, task: Task, lineOf: (row: Int) => Int): void {
+function makeBlock(arithmetic: Arithmetic, job: Product, task: Task, lineOf: (row: Int) => Int): void {
   const { rows, columns, chunks, tiles, sums, grids, rowGrids } = job;
   const blocksAcross = task.tasks.div(blocksOf(rows));
-  const { firstRow, count } = rowsOfBlock(rows, task.task.div(blocksAcross));
+  const { firstRow, count } = rowsOfBlock(arithmetic, rows, task.task.div(blocksAcross));
   when(beginsRun(task, blocksAcross), () =>
     loop(0, count, (row) => {
-      const line = lineOf(firstRow.add(row));
-      when(
-        grids,
-        () => tileBytes(line, chunks, firstChunkOf(BYTES, tiles, row, chunks), rowGrids.add(row.mul(VECTOR))),
-        () => tileFloats(line, job.depth, firstChunkOf(FLOATS, tiles, row, chunks)),
-      );
+      const [line, chunk] = [lineOf(firstRow.add(row)), firstChunkOf(arithmetic, tiles, row, chunks)];
+      if (arithmetic === FLOATS) tileFloats(line, job.depth, chunk);
+      else tileBytes(line, chunks, chunk, chunkStride(arithmetic), rowGrids.add(row.mul(VECTOR)));
     }),
   );
 
@@ -38,23 +36,24 @@ function product(job: Product, task: Task, lineOf: (row: Int) => Int): void {
     ifPresent(job.bias, firstColumn),
     ifPresent(job.residual, first),
   ];
-  branch(grids.ne(0), [FLOATS, BYTES], (arithmetic) => {
-    multiply(arithmetic, { tiles, rows: count, panels, columns: width, chunks, sums, stride: SUMS_STRIDE });
-    branch(job.activation, ACTIVATIONS, (activation) =>
-      finish(arithmetic === BYTES, activation)(
-        sums,
-        count,
-        width,
-        output,
-        columns,
-        bias,
-        residual,
-        grids.at(firstColumn),
-        rowGrids,
-      ),
-    );
-  });
+  multiply(arithmetic, { tiles, rows: count, panels, columns: width, chunks, sums, stride: SUMS_STRIDE });
+  branch(job.activation, ACTIVATIONS, (activation) =>
+    finish(arithmetic !== FLOATS, activation)(
+      sums,
+      count,
+      width,
+      output,
+      columns,
+      bias,
+      residual,
+      grids.at(firstColumn),
+      rowGrids,
+    ),
+  );
 }
+
+const product = (job: Product, task: Task, lineOf: (row: Int) => Int) =>
+  branch(job.arithmetic, arithmetics(), (arithmetic) => makeBlock(arithmetic, job, task, lineOf));
 
 /** Joins runs of floats in the job's line, and pads them with a chunk of zeros. */
 function joined(job: Product, write: (append: (from: Int | "zeros", count: Int) => void) => void): Int {

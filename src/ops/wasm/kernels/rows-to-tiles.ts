@@ -3,8 +3,9 @@ import { across, load, store, storeOne } from "../language/memory.ts";
 import { wasm } from "../language/module.ts";
 import { apply, type Floats, floats, type Int, Ints, ints } from "../language/values.ts";
 import { LANES, VECTOR, WORD } from "../layout.ts";
+import { chunkOfBytes, FLOATS, widened } from "./arithmetic.ts";
 import { ROUNDER } from "./functions.ts";
-import { BYTES, chunkOfBytes, chunkStride, FLOATS } from "./tiles.ts";
+import { chunkStride } from "./tiles.ts";
 
 /** Gives a row of `FLOATS` its next chunk. */
 export function appendChunk(chunk: Int, values: Floats): void {
@@ -28,7 +29,7 @@ const SMALLEST_RANGE = 1e-30;
  * Rounds a row to bytes, on a grid from its least value to its greatest, so that a row of ReLU outputs wastes none.
  * Zero is on the grid, which keeps padding exact. There is no fused multiply-add here, so all builds round alike.
  */
-export const tileBytes = routine("tileBytes", (row: Int, chunks: Int, chunk: Int, grid: Int) => {
+export const tileBytes = routine("tileBytes", (row: Int, chunks: Int, chunk: Int, stride: Int, grid: Int) => {
   const chunkFloats = VECTOR * WORD;
   const eachChunk = (visit: (vectors: Floats[]) => void) =>
     loop(
@@ -56,10 +57,10 @@ export const tileBytes = routine("tileBytes", (row: Int, chunks: Int, chunk: Int
   eachChunk((vectors) => {
     const [a, b, c, d] = vectors.map((values) => rounded(values).sub(origin));
     const halves = [apply(Ints, wasm.i16x8.narrow_i32x4_s, a, b), apply(Ints, wasm.i16x8.narrow_i32x4_s, c, d)];
-    sums.set(sums.add(apply(Ints, wasm.i32x4.dot_i16x8_s, apply(Ints, wasm.i16x8.add, ...halves), ints(0x00010001))));
+    sums.set(sums.add(widened(apply(Ints, wasm.i16x8.add, ...halves))));
     const bytes = apply(Ints, wasm.i8x16.narrow_i16x8_s, ...halves);
     for (const [pass, vector] of chunkOfBytes(bytes).entries()) store(chunk, vector, pass * VECTOR);
-    chunk.increase(chunkStride(BYTES));
+    chunk.increase(stride);
   });
 
   const step = range.mul(1 / STEPS);

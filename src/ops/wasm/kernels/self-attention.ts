@@ -2,10 +2,11 @@ import { loop, routine, when } from "../language/control.ts";
 import { across, copyLoosely, load, loadOne, maxAcross, store, storeOne, sumAcross } from "../language/memory.ts";
 import { floats, type Int } from "../language/values.ts";
 import { LANES, PANEL_COLUMNS, PANEL_STEP, VECTOR } from "../layout.ts";
+import { FLOATS } from "./arithmetic.ts";
 import { exp2 } from "./functions.ts";
 import { type Arguments, beginsRun, kernel } from "./kernel.ts";
 import { appendChunk, tileFloats } from "./rows-to-tiles.ts";
-import { blocksOf, FLOATS, firstChunkOf, multiply, PANEL_CHUNK, packPanel, rowsOfBlock } from "./tiles.ts";
+import { blocksOf, firstChunkOf, multiply, PANEL_CHUNK, packPanel, rowsOfBlock } from "./tiles.ts";
 
 type Job = Arguments<"selfAttention">;
 /** The address of one head's part of a token's projections. */
@@ -69,7 +70,7 @@ export const selfAttention = kernel("selfAttention", (job, task) => {
     packValues(job, valueAt);
   });
 
-  const { firstRow, count: rows } = rowsOfBlock(tokens, task.task.rem(blocks));
+  const { firstRow, count: rows } = rowsOfBlock(FLOATS, tokens, task.task.rem(blocks));
   const stride = tokens.max(headWidth).divUp(PANEL_COLUMNS).mul(PANEL_STEP);
   const [keyChunks, tokenChunks] = [headWidth.divUp(LANES), tokens.divUp(LANES)];
   loop(0, rows, (row) =>

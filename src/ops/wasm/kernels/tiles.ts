@@ -2,90 +2,50 @@
  * The heart of every product. Rows are laid out in tiles: a chunk from each of a few rows in turn. A chunk is
  * four steps, and a step multiplies one word of each row, in every lane, by one word of each of a panel's outputs.
  */
-import binaryen from "binaryen";
 import { branch, loop, repeat, routine, upTo } from "../language/control.ts";
 import { load, loadOne, store } from "../language/memory.ts";
-import { relaxedTernary, target, wasm } from "../language/module.ts";
+import { target, wasm } from "../language/module.ts";
 import { apply, type Floats, floats, type Int, type IntLike, Ints, ints } from "../language/values.ts";
 import { BLOCK_ROWS, LANES, PANEL_COLUMNS, PANEL_STEP, VECTOR, WORD } from "../layout.ts";
+import type { Arithmetic } from "./arithmetic.ts";
 import { shareOf } from "./kernel.ts";
 
-/** As many as fit V8's fifteen vector registers on x86-64, beside the operands and products that each build holds. */
-const tileRows = () => (target.relaxed ? 5 : 4);
 export const PANEL_CHUNK = LANES * PANEL_STEP;
 const PANEL_VECTORS = upTo(PANEL_COLUMNS / LANES).map((vector) => vector * VECTOR);
-
-/** A way to multiply. A step has a pass for each of `passes`, and a row's chunk has a vector for each. */
-interface Arithmetic {
-  name: string;
-  /** What each pass makes of the previous pass's weights. */
-  passes(): ((weights: Floats) => Floats)[];
-  accumulate(word: Floats, weights: Floats, sums: Floats): Floats;
-}
-
-const unchanged = (weights: Floats) => weights;
-
-export const FLOATS: Arithmetic = {
-  name: "Floats",
-  passes: () => [unchanged],
-  accumulate: (word, weights, sums) => word.mulAdd(weights, sums),
-};
-
-/**
- * Plain SIMD multiplies only 16-bit numbers. It reads two codes v and w as the one number v + 256w, which fits because
- * codes have seven bits, and gets av + bw as a(v + 256w) + (b - 256a)w. That takes one shift where widening takes two.
- */
-export const BYTES: Arithmetic = {
-  name: "Bytes",
-  passes: () =>
-    target.relaxed ? [unchanged] : [unchanged, (pairs) => apply(Ints, wasm.i16x8.shr_u, pairs, 8).asFloats()],
-  accumulate: (word, weights, sums) =>
-    (target.relaxed
-      ? apply(Ints, relaxedTernary(binaryen.RelaxedDotI8x16I7x16AddSToVecI32x4), word, weights, sums)
-      : sums.bits().add(apply(Ints, wasm.i32x4.dot_i16x8_s, word, weights))
-    ).asFloats(),
-};
-
-/** The chunk that `BYTES` reads for sixteen bytes, none of them -128. */
-export function chunkOfBytes(bytes: Ints): Ints[] {
-  if (target.relaxed) return [bytes];
-  const evenTimes256 = apply(Ints, wasm.i16x8.shl, bytes, 8);
-  const odd = apply(Ints, wasm.i16x8.shr_s, bytes, 8);
-  return [apply(Ints, wasm.i16x8.shr_s, evenTimes256, 8), apply(Ints, wasm.i16x8.sub, odd, evenTimes256)];
-}
 
 const chunkSize = (arithmetic: Arithmetic) => arithmetic.passes().length * VECTOR;
 
 /** From one chunk of a row to its next. */
-export const chunkStride = (arithmetic: Arithmetic): number => tileRows() * chunkSize(arithmetic);
+export const chunkStride = (arithmetic: Arithmetic): number => arithmetic.tileRows() * chunkSize(arithmetic);
 
 export const firstChunkOf = (arithmetic: Arithmetic, tiles: Int, row: Int, chunks: Int): Int =>
   tiles
-    .add(row.div(tileRows()).mul(chunks).mul(chunkStride(arithmetic)))
-    .add(row.rem(tileRows()).mul(chunkSize(arithmetic)));
+    .add(row.div(arithmetic.tileRows()).mul(chunks).mul(chunkStride(arithmetic)))
+    .add(row.rem(arithmetic.tileRows()).mul(chunkSize(arithmetic)));
 
 export const blocksOf = (rows: Int): Int => rows.divUp(BLOCK_ROWS);
 
 /** Blocks are as nearly equal as whole tiles allow. */
-export function rowsOfBlock(rows: Int, block: Int): { firstRow: Int; count: Int } {
+export function rowsOfBlock({ tileRows }: Arithmetic, rows: Int, block: Int): { firstRow: Int; count: Int } {
   const [firstRow, end] = shareOf(rows.divUp(tileRows()), block, blocksOf(rows)).map((tile) => tile.mul(tileRows()));
   return { firstRow, count: end.min(rows).sub(firstRow) };
 }
 
 const tileProduct = (arithmetic: Arithmetic, height: number) =>
-  routine(`tile${height}${arithmetic.name}`, (tile: Int, panel: Int, chunks: Int, output: Int, stride: Int) => {
+  routine(`tile${height}.${arithmetic.name}`, (tile: Int, panel: Int, chunks: Int, output: Int, stride: Int) => {
     const sums = upTo(height).map(() => PANEL_VECTORS.map(() => floats(0).variable()));
     const end = panel.add(chunks.mul(PANEL_CHUNK));
     // Node 20 moves all of a block's loads to its top, and runs out of registers. An exit never taken ends the block.
     let fences = 0;
     repeat((leaveIf) => {
-      for (const step of upTo(LANES)) {
-        let weights = PANEL_VECTORS.map((offset) => load(panel, step * PANEL_STEP + offset));
+      for (let first = 0; first < LANES; first += arithmetic.steps) {
+        const steps = upTo(arithmetic.steps).map((step) => first + step);
+        let weights = PANEL_VECTORS.map((offset) => steps.map((step) => load(panel, step * PANEL_STEP + offset)));
         for (const [pass, prepare] of arithmetic.passes().entries()) {
-          weights = weights.map(prepare);
+          weights = weights.map((ofSteps) => ofSteps.map(prepare));
           for (const [row, rowSums] of sums.entries()) {
-            const word = loadOne(tile, row * chunkSize(arithmetic) + pass * VECTOR + step * WORD);
-            for (const [at, sum] of rowSums.entries()) sum.set(arithmetic.accumulate(word, weights[at], sum));
+            const words = steps.map((step) => loadOne(tile, row * chunkSize(arithmetic) + pass * VECTOR + step * WORD));
+            for (const [at, sum] of rowSums.entries()) sum.set(arithmetic.accumulate(words, weights[at], sum));
           }
           if (!target.relaxed) leaveIf(end.eq(fences++));
         }
@@ -115,6 +75,7 @@ export function multiply(
   arithmetic: Arithmetic,
   { tiles, rows, panels, columns, chunks, sums, stride }: Multiplication,
 ) {
+  const { tileRows } = arithmetic;
   const heights = upTo(tileRows()).map((index) => tileProduct(arithmetic, index + 1));
   loop(0, columns.divUp(PANEL_COLUMNS), (index) => {
     const panel = panels.add(index.mul(chunks).mul(PANEL_CHUNK));

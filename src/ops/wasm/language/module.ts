@@ -65,15 +65,19 @@ export function define(name: string, parameters: number, write: () => void): voi
   draft = outer;
 }
 
-/** Binaryen has no builders for the relaxed instructions, so another of three operands is made and then renamed. */
-export function relaxedTernary(operation: binaryen.Operations) {
-  const { SIMDTernary } = binaryen as unknown as { SIMDTernary: { setOp(of: Expression, to: number): void } };
-  return (a: Expression, b: Expression, c: Expression): Expression => {
-    const expression = wasm.v128.bitselect(a, b, c);
-    SIMDTernary.setOp(expression, operation);
+/** Binaryen has no builders for the relaxed instructions, so another of as many operands is made and then renamed. */
+const renamed =
+  (kind: "Binary" | "SIMDTernary", build: (...operands: Expression[]) => Expression) =>
+  (operation: binaryen.Operations) =>
+  (...operands: Expression[]): Expression => {
+    const kinds = binaryen as unknown as Record<typeof kind, { setOp(of: Expression, to: number): void }>;
+    const expression = build(...operands);
+    kinds[kind].setOp(expression, operation);
     return expression;
   };
-}
+
+export const relaxedBinary = renamed("Binary", (a, b) => wasm.v128.and(a, b));
+export const relaxedTernary = renamed("SIMDTernary", (a, b, c) => wasm.v128.bitselect(a, b, c));
 
 /** The module that exports `routines`, and imports `env.memory`. */
 export function assemble(wanted: Target, routines: Record<string, { define(): string }>): Uint8Array {

@@ -65,21 +65,22 @@ export function describeBuild(options) {
       ),
     );
 
-    test("multiplies bytes exactly, up to the largest of both", async () => {
-      const extreme = (least) => fc.oneof(fc.constantFrom(least, 127), fc.integer({ min: least, max: 127 }));
-      const row = (least) => fc.array(extreme(least), { minLength: 30, maxLength: 30 });
-      const property = fc.asyncProperty(row(-127), row(0), async (bytes, codes) => {
+    test.each([6, 7])("multiplies bytes by codes of %i bits exactly, up to the largest of both", async (bits) => {
+      const extreme = (min, max) => fc.oneof(fc.constantFrom(min, max), fc.integer({ min, max }));
+      const row = (min, max) => fc.array(extreme(min, max), { minLength: 30, maxLength: 30 });
+      const property = fc.asyncProperty(row(-127, 127), row(0, 2 ** bits - 1), async (bytes, codes) => {
         // The two ends make the grid's step 1, near enough, so the rest are rounded to themselves.
         const x = floatMatrix(1, 32, [-127, 127, ...bytes]);
         const grid = { minimum: Float32Array.of(0), step: Float32Array.of(1) };
-        const weight = { rows: 1, columns: 32, bits: 7, codes: Uint8Array.of(0, 0, ...codes), ...grid };
+        const weight = { rows: 1, columns: 32, bits, codes: Uint8Array.of(0, 0, ...codes), ...grid };
         const program = await backend.compile(productWith(weight, 1));
         const [{ y }] = await program.run({ x: x.values });
         program.dispose();
         const exact = valuesOf(weight).reduce((sum, code, at) => sum + code * x.values[at], 0);
         expect(Math.abs(y.values[0] - exact)).toBeLessThanOrEqual(1e-4 * Math.abs(exact));
       });
-      await fc.assert(property, { seed: 5, numRuns: 50 });
+      const largest = (byte): [number[], number[]] => [Array(30).fill(byte), Array(30).fill(2 ** bits - 1)];
+      await fc.assert(property, { seed: 5, numRuns: 50, examples: [largest(127), largest(-127)] });
     });
   });
 }
