@@ -9,6 +9,7 @@ import {
   expect,
   expectAccessible,
   expectComputed,
+  expectDrawn,
   openWithDog,
   pick,
   test,
@@ -43,6 +44,7 @@ async function receive(page: Page, link: string, requests: string[]): Promise<Pa
   await other.goto(link);
   await expect(captionIn(other)).toHaveText(await captionIn(page).textContent());
   await expect(other.getByText("Shared caption")).toBeVisible();
+  await Promise.all([page, other].map(expectDrawn));
   await expect(gatesIn(other)).toHaveText(await gatesIn(page).allTextContents());
   const [sent, received] = [await veilsIn(page), await veilsIn(other)];
   expect(received).toHaveLength(sent.length);
@@ -176,7 +178,7 @@ test("the figure saves as PNG and SVG, and its numbers as JSON", async ({ page }
   }
   const numbers = JSON.parse((await saved("JSON")).toString());
   expect(numbers).toMatchObject({ format: "trigate-figure", version: 1, origin: "shared", text, grid: [14, 14] });
-  expect(numbers.words.map(({ gate }) => gate.toFixed(2))).toEqual(await gatesIn(page).allTextContents());
+  await expect(gatesIn(page)).toHaveText(numbers.words.map(({ gate }) => gate.toFixed(2)));
   expect(numbers.words[0].attention).toHaveLength(14 * 14);
 
   // librsvg is a second reader of the SVG, and must draw what Chromium drew for the PNG.

@@ -42,9 +42,14 @@ export const captionIn = (scope: Page | Locator) => scope.getByTestId("caption")
 export const wordsIn = (scope: Page | Locator) => captionIn(scope).getByRole("button");
 export const clickSample = (page: Page, name: string) => page.getByRole("button", { name: `Sample: ${name}` }).click();
 
+/** The figure follows its caption. */
+export const expectDrawn = (page: Page) => expect(page.locator(".figure[aria-busy=true]")).toHaveCount(0);
+
 /** A sample shows a precomputed caption until the model is there, and a link a shared one. */
-export const expectComputed = (page: Page, timeout?: number) =>
-  expect(page.getByTestId("backend")).toBeVisible({ timeout });
+export async function expectComputed(page: Page, timeout?: number) {
+  await expect(page.getByTestId("backend")).toBeVisible({ timeout });
+  await expectDrawn(page);
+}
 
 export async function openWithDog(page: Page, address = "./") {
   await page.goto(address);

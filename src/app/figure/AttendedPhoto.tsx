@@ -1,15 +1,17 @@
-import { type CSSProperties, type ReactNode, useLayoutEffect, useRef } from "react";
+import { type CSSProperties, type ReactNode, useLayoutEffect, useMemo, useRef } from "react";
 import type { Caption } from "../../captioner/caption.ts";
 import type { Photo } from "../photo/store.ts";
 import { VEIL_SIDE, veilOf } from "./veil.ts";
 
 export function Veil({ attention, grid }: { attention: number[]; grid: [number, number] }) {
   const canvas = useRef<HTMLCanvasElement>(null);
+  // While rendering, which can pause between tiles.
+  const veil = useMemo(() => new ImageData(veilOf(attention, grid), VEIL_SIDE), [attention, grid]);
   useLayoutEffect(() => {
     // A software canvas: twenty accelerated ones take far longer to set up than to fill.
     const context = canvas.current?.getContext("2d", { willReadFrequently: true });
-    context?.putImageData(new ImageData(veilOf(attention, grid), VEIL_SIDE), 0, 0);
-  }, [attention, grid]);
+    context?.putImageData(veil, 0, 0);
+  }, [veil]);
   return <canvas ref={canvas} width={VEIL_SIDE} height={VEIL_SIDE} />;
 }
 

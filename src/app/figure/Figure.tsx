@@ -1,15 +1,15 @@
 import "./figure.css";
-import type { CSSProperties } from "react";
+import { type CSSProperties, useDeferredValue, useMemo } from "react";
 import type { Caption, CaptionWord } from "../../captioner/caption.ts";
 import type { Photo } from "../photo/store.ts";
 import { useSettings } from "../settings/store.ts";
 import { decimal } from "../ui/format.ts";
 import { type Selection, useWordButtons } from "../words/selection.ts";
 import { AttendedPhoto } from "./AttendedPhoto.tsx";
+import { columnsFor, useMostColumns } from "./columns.ts";
 import { feedbackNames } from "./describe.ts";
 import { FeedbackSlice, GateSlice } from "./GateSlice.tsx";
 import { GateTable } from "./GateTable.tsx";
-import { useColumns } from "./useColumns.ts";
 
 interface Props extends Pick<Caption, "grid"> {
   photo: Photo;
@@ -17,12 +17,15 @@ interface Props extends Pick<Caption, "grid"> {
   selection: Selection;
 }
 
-function WordColumns({ photo, words, grid, selection, showsFeedback }: Props & { showsFeedback: boolean }) {
-  const { ref, columns } = useColumns(words.length);
+interface Fitted extends Props {
+  columns: number;
+}
+
+function WordColumns({ photo, words, grid, selection, columns, showsFeedback }: Fitted & { showsFeedback: boolean }) {
   const buttonFor = useWordButtons(selection, words.length);
   const style = { "--columns": columns } as CSSProperties;
   return (
-    <div ref={ref} className="word-columns" style={style} role="toolbar" aria-label="Word by word">
+    <div className="word-columns" style={style} role="toolbar" aria-label="Word by word">
       {words.map(({ word, attention, gate, feedback }, position) => (
         <button
           // biome-ignore lint/suspicious/noArrayIndexKey: a word is known by its position
@@ -61,15 +64,14 @@ function WordColumns({ photo, words, grid, selection, showsFeedback }: Props & {
   );
 }
 
-/** Fig. 5 of the paper, or as much of it as the model has. */
-export function Figure(props: Props) {
+function Drawing(props: Fitted) {
   const [{ attention, gate, feedback = [] }] = props.words;
   const showsFeedback = useSettings((settings) => settings.showsFeedback === true && feedback.length > 0);
   if (!attention && gate === undefined) {
-    return <p className="figure hint">This model has no attention and no gate, so there is nothing more to draw.</p>;
+    return <p className="hint">This model has no attention and no gate, so there is nothing more to draw.</p>;
   }
   return (
-    <div className="figure">
+    <>
       <header>
         <h3 className="subheading">Word by word</h3>
         {attention && <p className="key attention hint">White is where the model looked</p>}
@@ -87,6 +89,22 @@ export function Figure(props: Props) {
         </p>
       )}
       <GateTable words={props.words} grid={props.grid} showsFeedback={showsFeedback} />
+    </>
+  );
+}
+
+/** Fig. 5 of the paper, or as much of it as the model has. It is most of a result's work, so it follows the caption. */
+export function Figure({ photo, words, grid, selection }: Props) {
+  const { ref, most } = useMostColumns();
+  const columns = most && columnsFor(words.length, most);
+  const drawing = useMemo(
+    () => columns && <Drawing {...{ photo, words, grid, selection, columns }} />,
+    [photo, words, grid, selection, columns],
+  );
+  const drawn = useDeferredValue(drawing);
+  return (
+    <div ref={ref} className="figure" aria-busy={!drawn || drawn !== drawing}>
+      {drawn}
     </div>
   );
 }

@@ -13,10 +13,14 @@ function bells(places: number): number[][] {
   });
 }
 
+const knownBells: number[][][] = [];
+
 /** Smooths each row and writes it as a column, so that two passes make a picture. */
 function smoothAndTranspose(values: ArrayLike<number>, rows: number, columns: number): Float32Array {
   const turned = new Float32Array(VEIL_SIDE * rows);
-  for (const [pixel, weights] of bells(columns).entries()) {
+  knownBells[columns] ??= bells(columns);
+  for (let pixel = 0; pixel < VEIL_SIDE; pixel++) {
+    const weights = knownBells[columns][pixel];
     for (let row = 0; row < rows; row++) {
       let sum = 0;
       for (let column = 0; column < columns; column++) sum += weights[column] * values[row * columns + column];
@@ -35,7 +39,8 @@ export function veilOf(attention: number[], [rows, columns]: [number, number]): 
     const strength = smooth[pixel] / peak;
     const white = WHITEST * strength;
     const opacity = white + DARKEST * (1 - strength);
-    pixels.fill((255 * white) / opacity, 4 * pixel, 4 * pixel + 3);
+    const grey = (255 * white) / opacity;
+    for (let channel = 0; channel < 3; channel++) pixels[4 * pixel + channel] = grey;
     pixels[4 * pixel + 3] = 255 * opacity;
   }
   return pixels;

@@ -49,7 +49,8 @@ const GivenLabel = ({ given, onCompute }: { given: Given; onCompute?(): void }) 
 
 function ResultFigure({ photo, result: { caption, selection } }: { photo: Photo; result: Result }) {
   const { words } = useStore(selection, ({ beam }) => caption.beams[beam]);
-  return <Figure photo={photo} words={words} grid={caption.grid} selection={selection} />;
+  // The key keeps one photo's figure from lingering under the next.
+  return <Figure key={photo.url} photo={photo} words={words} grid={caption.grid} selection={selection} />;
 }
 
 interface Props {
