@@ -31,19 +31,24 @@ function probabilityOf(step: FoundToken, word: string, { lexicon }: Telling): nu
   return Math.min(1, sum(Array.from(tokens, (token) => chanceOf(token, step))));
 }
 
-function runnersUpOf(step: FoundToken, word: string, { lexicon: { readings }, steering }: Telling): RunnerUp[] {
+function runnersUpOf(step: FoundToken, word: string, { lexicon, steering }: Telling): RunnerUp[] {
   const { token, probability, logits } = step;
+  const { readings, tokensReading } = lexicon;
   const least = logits[token] + Math.log(LEAST_RUNNER_UP / probability);
-  const chances = new Map<string, number>();
+  const best: RunnerUp[] = [];
   for (let other = 0; other < logits.length; other++) {
     const reading = logits[other] > least && readings[other];
-    if (reading && reading !== word && reading !== readings[token] && steering.allows(reading)) {
-      chances.set(reading, (chances.get(reading) ?? 0) + chanceOf(other, step));
-    }
+    if (!reading) continue;
+    let chance = 0;
+    for (const alike of tokensReading(reading)) if (logits[alike] > least) chance += chanceOf(alike, step);
+    // Hundreds of words get this far, and nearly all stop here.
+    if (best.length === RUNNERS_UP && chance <= best[RUNNERS_UP - 1].probability) continue;
+    const isTaken = reading === word || reading === readings[token] || best.some((rival) => rival.word === reading);
+    if (isTaken || !steering.allows(reading)) continue;
+    best.push({ word: reading, probability: Math.min(1, chance) });
+    best.sort((a, b) => b.probability - a.probability).splice(RUNNERS_UP);
   }
-  return Array.from(chances, ([word, probability]) => ({ word, probability: Math.min(1, probability) }))
-    .sort((a, b) => b.probability - a.probability)
-    .slice(0, RUNNERS_UP);
+  return best;
 }
 
 /** A word that stands for several of the model's has the product of their probabilities and the mean of the rest. */

@@ -37,9 +37,10 @@ export interface Captioner extends SearchModel {
 /** The first half of a captioner: pictures to features. */
 export async function createViewer(backend: Backend, encoder: Encoder, weights: Weights) {
   const program = await backend.compile(encoding(encoder, weights));
+  const pixels = new Float32Array(3 * encoder.size ** 2);
   return {
     async view(picture: Picture): Promise<Features<Float32Array>> {
-      const [{ global, local }] = await program.run({ pixels: pixelsFor(encoder, picture) });
+      const [{ global, local }] = await program.run({ pixels: pixelsFor(encoder, picture, pixels) });
       return { global: global.values, local: local.values };
     },
     dispose: () => program.dispose(),
@@ -53,7 +54,8 @@ export function anticipate(outline: Model, backend: Backend): void {
 }
 
 export async function createCaptioner(model: Model, backend: Backend): Promise<Captioner> {
-  const { manifest } = model;
+  // No function below refers to `model`, so that the encoder's weights are freed once the backend has its own copy.
+  const { manifest, loadSearchWeights } = model;
   const viewer = await createViewer(backend, model.encoder, model.encoderWeights);
   const writer = await createWriter(
     backend,
@@ -70,7 +72,7 @@ export async function createCaptioner(model: Model, backend: Backend): Promise<C
     (joint ??= await createJoint(
       backend,
       planOf(manifest),
-      await model.loadSearchWeights(),
+      await loadSearchWeights(),
       manifest.vocabulary,
       writer.read,
     ));

@@ -1,13 +1,20 @@
 import { type Encoder, PIXEL_DEVIATION, PIXEL_MEAN } from "../model/encoders/encoder.ts";
 import type { Picture } from "./picture.ts";
-import { resample } from "./resample.ts";
+import { resized } from "./resample.ts";
 
-/** A picture as an encoder takes it. */
-export function pixelsFor(encoder: Encoder, picture: Picture): Float32Array {
-  const pixels = resample(picture, encoder.size);
-  for (let channel = 0; channel < 3; channel++) {
-    const [mean, deviation] = [255 * PIXEL_MEAN[channel], 255 * PIXEL_DEVIATION[channel]];
-    for (let at = channel; at < pixels.length; at += 3) pixels[at] = (pixels[at] - mean) / deviation;
+/** For each channel, what each byte becomes. */
+const [REDS, GREENS, BLUES] = PIXEL_MEAN.map((mean, channel) =>
+  Float32Array.from({ length: 256 }, (_, byte) => (byte - 255 * mean) / (255 * PIXEL_DEVIATION[channel])),
+);
+
+/** A picture as an encoder takes it, in `room` if that is given. */
+export function pixelsFor({ size }: Encoder, picture: Picture, room?: Float32Array): Float32Array {
+  const { data } = resized(picture, size, size);
+  const pixels = room ?? new Float32Array(data.length);
+  for (let at = 0; at < data.length; at += 3) {
+    pixels[at] = REDS[data[at]];
+    pixels[at + 1] = GREENS[data[at + 1]];
+    pixels[at + 2] = BLUES[data[at + 2]];
   }
   return pixels;
 }

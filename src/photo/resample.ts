@@ -9,10 +9,37 @@ function taps(sourceLength: number, targetLength: number) {
     const centre = (target + 0.5) * scale;
     const first = Math.max(Math.trunc(centre - 2 * spread + 0.5), 0);
     const end = Math.min(Math.trunc(centre + 2 * spread + 0.5), sourceLength);
-    const weights = new Float64Array(end - first).map((_, at) => cubic((first + at + 0.5 - centre) / spread, -0.5));
-    const total = weights.reduce((sum, weight) => sum + weight);
-    return { first, weights: weights.map((weight) => weight / total) };
+    const weights: number[] = [];
+    let total = 0;
+    for (let source = first; source < end; source++) {
+      weights.push(cubic((source + 0.5 - centre) / spread, -0.5));
+      total += weights[source - first];
+    }
+    for (let tap = 0; tap < weights.length; tap++) weights[tap] /= total;
+    return { first, weights };
   });
+}
+
+type Taps = ReturnType<typeof taps>;
+
+/** Apart from its caller, since an engine swaps in optimised code soonest for a function that is called often. */
+function resampleRow(row: Uint8Array, stride: number, columns: Taps, turned: Uint8ClampedArray, y: number): void {
+  const columnLength = turned.length / columns.length;
+  for (let x = 0, target = 3 * y; x < columns.length; x++, target += columnLength) {
+    const { first, weights } = columns[x];
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    for (let tap = 0, at = first * stride; tap < weights.length; tap++, at += stride) {
+      const weight = weights[tap];
+      red += weight * row[at];
+      green += weight * row[at + 1];
+      blue += weight * row[at + 2];
+    }
+    turned[target] = red;
+    turned[target + 1] = green;
+    turned[target + 2] = blue;
+  }
 }
 
 /** Resamples each row and writes it as a column, so that two passes make a picture. */
@@ -20,23 +47,11 @@ function resampleAndTranspose({ width, height, data }: Picture, size: number): P
   const turned = new Uint8ClampedArray(size * height * 3);
   const stride = data.length / (width * height);
   const columns = taps(width, size);
+  // One kind of array, whatever the picture's, keeps that code optimised.
+  const row = new Uint8Array(width * stride);
   for (let y = 0; y < height; y++) {
-    for (let x = 0; x < size; x++) {
-      const { first, weights } = columns[x];
-      let red = 0;
-      let green = 0;
-      let blue = 0;
-      for (let tap = 0, at = (y * width + first) * stride; tap < weights.length; tap++, at += stride) {
-        const weight = weights[tap];
-        red += weight * data[at];
-        green += weight * data[at + 1];
-        blue += weight * data[at + 2];
-      }
-      const target = (x * height + y) * 3;
-      turned[target] = red;
-      turned[target + 1] = green;
-      turned[target + 2] = blue;
-    }
+    row.set(data.subarray(y * row.length, (y + 1) * row.length));
+    resampleRow(row, stride, columns, turned, y);
   }
   return { width: height, height: size, data: turned };
 }

@@ -44,23 +44,23 @@ export function pack(matrix: Matrix): Uint8Array {
   return bytes;
 }
 
-function codesIn(bytes: Uint8Array, bits: number, count: number): Uint8Array {
-  if (bits === 8) return new Uint8Array(bytes.subarray(0, count));
-  const codes = new Uint8Array(count);
-  const top = (1 << bits) - 1;
-  let at = 0;
-  let pending = 0;
-  let pendingBits = 0;
-  for (let index = 0; index < count; index++) {
-    if (pendingBits < bits) {
-      pending |= bytes[at++] << pendingBits;
-      pendingBits += 8;
-    }
-    codes[index] = pending & top;
-    pending >>>= bits;
-    pendingBits -= bits;
+/** Four codes at a time, each into a byte of a word. */
+function codesIn(words: Int32Array, bits: number, count: number): Uint8Array {
+  const quads = new Int32Array(Math.ceil(count / 4));
+  const [top, last] = [(1 << bits) - 1, words.length - 1];
+  for (let quad = 0, at = 0, shift = 0; quad < quads.length; quad++) {
+    // In two steps, since a shift by 32 is none at all.
+    const four = (words[at] >>> shift) | ((words[Math.min(at + 1, last)] << 1) << (31 - shift));
+    quads[quad] =
+      (four & top) |
+      (((four >> bits) & top) << 8) |
+      (((four >> (2 * bits)) & top) << 16) |
+      (((four >> (3 * bits)) & top) << 24);
+    shift += 4 * bits;
+    at += shift >> 5;
+    shift &= 31;
   }
-  return codes;
+  return new Uint8Array(quads.buffer, 0, count);
 }
 
 /** The result shares no memory with `bytes`, so that the download can be freed. */
@@ -69,6 +69,7 @@ export function unpack({ rows, columns, bits }: MatrixLayout, bytes: Uint8Array)
     new Float32Array(bytes.buffer, bytes.byteOffset + 4 * start, count).slice();
   if (bits === FLOAT_BITS) return { rows, columns, values: floats(0, rows * columns) };
 
-  const codes = codesIn(bytes.subarray(8 * rows), bits, rows * columns);
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, packedLength({ rows, columns, bits }) / 4);
+  const codes = codesIn(words.subarray(2 * rows), bits, rows * columns);
   return { rows, columns, bits, codes, minimum: floats(0, rows), step: floats(rows, rows) };
 }

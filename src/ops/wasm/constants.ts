@@ -56,28 +56,32 @@ export interface Constants {
   release(user: object): void;
 }
 
+interface Entry {
+  address: number;
+  users: Set<object>;
+}
+
 export function createConstants(heap: Heap, kernels: Exports): Constants {
-  const stored = { floats: new Map(), panels: new Map() } as Record<
-    Form,
-    Map<Matrix, { address: number; users: Set<object> }>
-  >;
+  // Weak, so that a matrix that nobody will compile again is not in memory twice.
+  const stored: Record<Form, WeakMap<Matrix, Entry>> = { floats: new WeakMap(), panels: new WeakMap() };
+  const held = new Set<Entry>();
   return {
     hold(user, matrix, form) {
-      const entry = stored[form].get(matrix) ?? {
-        address: form === "floats" ? storeFloats(heap, matrix) : storePanels(heap, kernels, matrix),
-        users: new Set(),
-      };
-      stored[form].set(matrix, entry);
+      let entry = stored[form].get(matrix);
+      if (!entry || !held.has(entry)) {
+        const address = form === "floats" ? storeFloats(heap, matrix) : storePanels(heap, kernels, matrix);
+        entry = { address, users: new Set() };
+        stored[form].set(matrix, entry);
+        held.add(entry);
+      }
       entry.users.add(user);
       return entry.address;
     },
     release(user) {
-      for (const entries of Object.values(stored)) {
-        for (const [matrix, { address, users }] of entries) {
-          if (!users.delete(user) || users.size > 0) continue;
-          heap.free(address);
-          entries.delete(matrix);
-        }
+      for (const entry of held) {
+        if (!entry.users.delete(user) || entry.users.size > 0) continue;
+        heap.free(entry.address);
+        held.delete(entry);
       }
     },
   };
