@@ -6,11 +6,13 @@ import sharp from "sharp";
 import { dinov2Small } from "../src/model/encoders/dinov2.ts";
 import { DECODED_SIDE } from "../src/photo/picture.ts";
 import { runInNode } from "./hosts.ts";
-import { LARGE_COUNT, type PhotoFolder, SMALL_COUNT, smallPhotos } from "./photos.ts";
+import { type PhotoFolder, smallPhotos } from "./photos.ts";
 import type { Job, Session } from "./session.ts";
 
-const SMALL = `${SMALL_COUNT.toLocaleString("en")} small photos through the command`;
-const LARGE = `${LARGE_COUNT} 12-megapixel JPEGs through the command`;
+const SMALL = "small photos through the command";
+const LARGE = "12-megapixel JPEGs through the command";
+
+const counted = ({ files }: PhotoFolder, what: string) => `${files.length.toLocaleString("en")} ${what}`;
 
 async function elapsed(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
@@ -48,10 +50,10 @@ function decodingTime({ files }: PhotoFolder, { threads }: Session) {
 }
 
 async function small(session: Session): Promise<void> {
-  const photos = await smallPhotos(path.join(session.scratch, "small"));
+  const photos = await smallPhotos(path.join(session.scratch, "small"), session.share);
   const peer = { name: "as many warm captions in Node", time: { ms: await captionsTime(photos, session) } };
   const ours = { ms: await commandTime(photos, session) };
-  session.report.comparisons.push({ work: SMALL, backend: "cpu", ours, peer, target: 1 });
+  session.report.comparisons.push({ work: counted(photos, SMALL), backend: "cpu", ours, peer, target: 1 });
 }
 
 async function large(session: Session): Promise<void> {
@@ -59,7 +61,7 @@ async function large(session: Session): Promise<void> {
   const ms = (await decodingTime(photos, session)) + (await captionsTime(photos, session));
   const peer = { name: "sharp's reduced-size decode + warm captions", time: { ms } };
   const ours = { ms: await commandTime(photos, session) };
-  session.report.comparisons.push({ work: LARGE, backend: "cpu", ours, peer, target: 1 / 1.1 });
+  session.report.comparisons.push({ work: counted(photos, LARGE), backend: "cpu", ours, peer, target: 1 / 1.1 });
 }
 
 export const COMMAND_JOBS: Job[] = [

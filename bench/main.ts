@@ -25,6 +25,7 @@ const program = new Command("npm run bench --")
     Math.min(availableParallelism(), MOST_THREADS),
   )
   .option("--budget <seconds>", "of warming up, and again of timing, for each entrant", numberFrom(0.1, 600), 1)
+  .option("--share <fraction>", "of the command's photos and of the memory row's captions", numberFrom(0.01, 1), 1)
   .option("--json", "end with the comparisons as one line of JSON")
   .parse();
 const { json, only = [""], ...settings } = program.opts<Settings & { only?: string[]; json?: boolean }>();

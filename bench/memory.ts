@@ -16,26 +16,36 @@ const COLLECT = "gc({ type: 'major', execution: 'sync', flavor: 'last-resort' })
 /** Collected memory goes back to the system in the background. */
 const UNMAPPING_MS = 2000;
 
+/** Chromium resets the kernel's high-water mark now and then, so it is read this often. */
+const POLL_MS = 200;
+
 /** Resident memory: now, and at its highest. */
 type Field = "VmRSS" | "VmHWM";
 
-/** The kernel's figure for each renderer process, in MB. No web API gives a peak. */
-async function rendererMemory(browser: Browser, field: Field): Promise<Map<number, number>> {
+async function renderersOf(browser: Browser): Promise<number[]> {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const figures = new Map<number, number>();
-  for (const { id } of processInfo.filter(({ type }) => type === "renderer")) {
-    const [, kibibytes] = (await readFile(`/proc/${id}/status`, "utf8")).match(`${field}:\\s*(\\d+)`) ?? [];
-    figures.set(id, (1024 * Number(kibibytes)) / 1e6);
-  }
-  return figures;
+  return processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
 }
 
-async function measure({ trialPage, report }: Session): Promise<void> {
+/** The kernel's figure for a process, in MB. No web API gives a peak. */
+async function memoryOf(id: number, field: Field): Promise<number> {
+  const status = await readFile(`/proc/${id}/status`, "utf8").catch(() => "");
+  return (1024 * Number(status.match(`${field}:\\s*(\\d+)`)?.[1] ?? 0)) / 1e6;
+}
+
+async function measure({ trialPage, report, share }: Session): Promise<void> {
+  const [settled, total] = [SETTLED, CAPTIONS].map((count) => Math.ceil(share * count));
   async function watch(page: Page, browser: Browser) {
-    const empty = await rendererMemory(browser, "VmRSS");
-    // The other renderers are spares, which do not grow.
-    const added = async (field: Field) =>
-      Math.max(...Array.from(await rendererMemory(browser, field), ([id, now]) => now - (empty.get(id) ?? now)));
+    const renderers = await renderersOf(browser);
+    const figures = (field: Field) => Promise.all(renderers.map((id) => memoryOf(id, field)));
+    const empty = await figures("VmRSS");
+    // The other renderers are spares, which grow far less.
+    const added = async (field: Field) => Math.max(...(await figures(field)).map((now, at) => now - empty[at]));
+    let peak = 0;
+    const notePeak = () => added("VmHWM").then((highest) => (peak = Math.max(peak, highest)));
+    const polling = setInterval(notePeak, POLL_MS);
+    browser.once("disconnected", () => clearInterval(polling));
+
     const captioner = await page.evaluateHandle((samples) => window.bench.openCaptioner(samples), SAMPLES);
     async function residentAfter(captions: number) {
       await captioner.evaluate((caption, count) => caption(count), captions);
@@ -45,18 +55,18 @@ async function measure({ trialPage, report }: Session): Promise<void> {
       return added("VmRSS");
     }
 
-    const early = await residentAfter(SETTLED);
-    const growth = (await residentAfter(CAPTIONS - SETTLED)) - early;
-    const peak = await added("VmHWM");
+    const early = await residentAfter(settled);
+    const growth = (await residentAfter(total - settled)) - early;
+    await notePeak();
     report.gauges.push(
       {
-        name: `worker's peak memory, loading and ${CAPTIONS} captions`,
+        name: `worker's peak memory, loading and ${total} captions`,
         value: peak,
         unit: "MB",
         atMost: MAX_MEGABYTES,
       },
       {
-        name: `its growth from caption ${SETTLED} to ${CAPTIONS}`,
+        name: `its growth from caption ${settled} to ${total}`,
         value: growth,
         unit: "MB",
         atMost: MAX_GROWTH_MEGABYTES,

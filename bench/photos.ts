@@ -8,8 +8,8 @@ export const SAMPLES = readdirSync(SAMPLES_FOLDER)
   .filter((name) => name.endsWith(".jpg"))
   .sort();
 
-export const SMALL_COUNT = 1000;
-export const LARGE_COUNT = 100;
+const SMALL_COUNT = 1000;
+const LARGE_COUNT = 100;
 
 export interface PhotoFolder {
   folder: string;
@@ -20,10 +20,11 @@ export interface PhotoFolder {
 
 async function fill(
   folder: string,
-  { count, distinct }: { count: number; distinct: number },
+  { least, distinct }: { least: number; distinct: number },
   encode: (crop: Sharp) => Sharp,
 ): Promise<PhotoFolder> {
   await mkdir(folder);
+  const count = Math.ceil(least / distinct) * distinct;
   const files = Array.from({ length: count }, (_, at) => path.join(folder, `${String(at).padStart(4, "0")}.jpg`));
   for (const [at, file] of files.slice(0, distinct).entries()) {
     const sample = sharp(path.join(SAMPLES_FOLDER, SAMPLES[at % SAMPLES.length]));
@@ -38,16 +39,16 @@ async function fill(
 }
 
 /** The size of Flickr8k's photos. */
-export const smallPhotos = (folder: string): Promise<PhotoFolder> =>
-  fill(folder, { count: SMALL_COUNT, distinct: 25 }, (crop) => crop.resize(500, 375).jpeg({ quality: 90 }));
+export const smallPhotos = (folder: string, share: number): Promise<PhotoFolder> =>
+  fill(folder, { least: share * SMALL_COUNT, distinct: 25 }, (crop) => crop.resize(500, 375).jpeg({ quality: 90 }));
 
 /** An enlarged photo is too smooth, so grain brings it to a camera's 3 or 4 MB, which decoding time follows. */
-export async function largePhotos(folder: string): Promise<PhotoFolder> {
+export async function largePhotos(folder: string, share: number): Promise<PhotoFolder> {
   const noise = { type: "gaussian", mean: 128, sigma: 7 } as const;
   const grain = await sharp({ create: { width: 500, height: 500, channels: 3, background: "grey", noise } })
     .png()
     .toBuffer();
-  return fill(folder, { count: LARGE_COUNT, distinct: 5 }, (crop) =>
+  return fill(folder, { least: share * LARGE_COUNT, distinct: 5 }, (crop) =>
     crop
       .resize(4000, 3000)
       .composite([{ input: grain, tile: true, blend: "hard-light" }])

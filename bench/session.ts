@@ -15,6 +15,8 @@ export interface Settings {
   threads: number;
   /** In seconds. */
   budget: number;
+  /** Of the usual numbers of photos and captions. */
+  share: number;
 }
 
 /** Work that fills some rows of the report. */
@@ -53,7 +55,7 @@ export async function runJobs(jobs: Job[], settings: Settings, report: Report): 
     site: once(() => serveSite(session)),
     trialPage: once(() => serveTrialPage(session)),
     nodeBundle: once(bundleForNode),
-    largePhotos: once(() => largePhotos(path.join(scratch, "large"))),
+    largePhotos: once(() => largePhotos(path.join(scratch, "large"), settings.share)),
     defer: (cleanUp) => cleanUps.push(cleanUp),
   };
   for (const [at, { label, run }] of jobs.entries()) {

@@ -13,6 +13,8 @@ const CACHED_VISITS = 2;
 const WARM_CAPTIONS = 20;
 /** For the browser to finish starting, or to finish storing the weights. */
 const SETTLE_MS = 1000;
+/** Before the next click: for the figure, which follows its caption, to be drawn. */
+const DRAWING_MS = 300;
 const MAX_SCRIPT_KILOBYTES = 120;
 const MAX_TASK_MS = 50;
 
@@ -47,6 +49,7 @@ async function visit(context: BrowserContext, address: string) {
 async function warmCaption(page: Page): Promise<number> {
   const times = [];
   for (let run = 0; run < 10; run++) {
+    await setTimeout(DRAWING_MS);
     const { status } = await page.evaluate(captionSample);
     times.push(Number.parseFloat(status) * (status.includes(" ms") ? 1 : 1000));
   }
@@ -97,8 +100,9 @@ interface TraceEvent {
   name: string;
   pid: number;
   tid: number;
-  /** In microseconds. */
+  /** In microseconds: by the clock, and of the processor. */
   dur?: number;
+  tdur?: number;
   args?: { name?: string };
 }
 
@@ -112,7 +116,10 @@ async function longestTask({ site, largePhotos, report }: Session): Promise<void
     await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
     await input.setInputFiles(photo);
     await page.getByTestId("caption").waitFor();
-    for (let run = 0; run < 5; run++) await page.evaluate(captionSample);
+    for (let run = 0; run < 5; run++) {
+      await setTimeout(DRAWING_MS);
+      await page.evaluate(captionSample);
+    }
     await setTimeout(SETTLE_MS);
     return browser.stopTracing();
   });
@@ -121,8 +128,12 @@ async function longestTask({ site, largePhotos, report }: Session): Promise<void
   const mainThreads = new Set(events.filter(({ args }) => args?.name === "CrRendererMain").map(threadOf));
   const tasks = events.filter((event) => event.name === "RunTask" && mainThreads.has(threadOf(event)));
   if (tasks.length === 0) throw new Error("The trace holds no task of the main thread.");
-  const value = tasks.reduce((longest, { dur = 0 }) => Math.max(longest, dur / 1000), 0);
-  report.gauges.push({ name: "longest main-thread task while captioning", value, unit: "ms", atMost: MAX_TASK_MS });
+  const most = (time: "dur" | "tdur") =>
+    tasks.reduce((longest, task) => Math.max(longest, (task[time] ?? 0) / 1000), 0);
+  report.gauges.push(
+    { name: "longest main-thread task while captioning", value: most("dur"), unit: "ms", atMost: MAX_TASK_MS },
+    { name: "most processor time in one such task", value: most("tdur"), unit: "ms", atMost: MAX_TASK_MS },
+  );
 }
 
 export const SITE_JOBS: Job[] = [
