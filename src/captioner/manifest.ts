@@ -28,7 +28,13 @@ export const ModelManifest = z.object({
   language: z.optional(z.string()),
   encoder: EncoderIdentity,
   decoder: DecoderSettings,
-  vocabulary: z.array(z.string()).check(z.refine((words) => words.length > RESERVED_WORDS.length, "no words")),
+  vocabulary: z.array(z.string()).check(
+    z.refine((words) => words.length > RESERVED_WORDS.length, "no words"),
+    z.refine(
+      (words) => RESERVED_WORDS.every((word, token) => words[token] === word),
+      `it must begin ${RESERVED_WORDS.join(", ")}`,
+    ),
+  ),
   doubt: z.optional(Doubt),
   /** The joint embedding of photos and sentences. It is loaded only for search. */
   search: z.optional(z.object({ weights: WeightIndex })),

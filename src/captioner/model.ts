@@ -2,8 +2,9 @@ import type { DecoderPlan } from "../model/decoder-weights.ts";
 import type { Encoder } from "../model/encoders/encoder.ts";
 import { encoderNamed } from "../model/encoders/index.ts";
 import type { Weights } from "../model/weights.ts";
-import { ModelError, type ModelFiles, readManifest } from "../weights/files.ts";
+import { MANIFEST_FILE, ModelError, type ModelFiles, readManifest } from "../weights/files.ts";
 import { bytesOf, loadWeights, outlineOf, type WeightIndex } from "../weights/shards.ts";
+import { checkDecoder, checkEncoder, encoderOf } from "./fit.ts";
 import { type EncoderIdentity, EncoderManifest, ModelManifest } from "./manifest.ts";
 
 export interface LoadProgress {
@@ -48,7 +49,7 @@ export async function loadModel(
   { onProgress, onOutline }: LoadListeners = {},
 ): Promise<Model> {
   const manifest = await readManifest(files, ModelManifest);
-  const encoder = encoderNamed(manifest.encoder.name);
+  const encoder = encoderOf(manifest, files.describe(MANIFEST_FILE));
   const encoderFiles = await encoderFilesOf(manifest.encoder);
   const converted = await readManifest(encoderFiles, EncoderManifest);
   if (converted.encoder.sourceSha256 !== manifest.encoder.sourceSha256) {
@@ -56,13 +57,10 @@ export async function loadModel(
   }
 
   const loadSearchWeights = searchLoader(manifest, files);
-  onOutline?.({
-    manifest,
-    encoder,
-    encoderWeights: outlineOf(converted.weights),
-    decoderWeights: outlineOf(manifest.weights),
-    loadSearchWeights,
-  });
+  const outline = { encoderWeights: outlineOf(converted.weights), decoderWeights: outlineOf(manifest.weights) };
+  checkEncoder(encoder, outline.encoderWeights, encoderFiles.describe(MANIFEST_FILE));
+  checkDecoder(planOf(manifest), outline.decoderWeights, files.describe(MANIFEST_FILE));
+  onOutline?.({ manifest, encoder, ...outline, loadSearchWeights });
   const totalBytes = bytesOf(manifest.weights) + bytesOf(converted.weights);
   let loadedBytes = 0;
   const onBytes = (count: number) => {

@@ -1,7 +1,7 @@
 import { openModel } from "../captioner/browser/client.ts";
 import { DEFAULT_MODEL, languageOf, ModelManifest } from "../captioner/manifest.ts";
-import { ModelError, readManifest } from "../weights/files.ts";
-import { httpFiles, NotOnHostError } from "../weights/http.ts";
+import { MissingFileError, ModelError, readManifest } from "../weights/files.ts";
+import { httpFiles } from "../weights/http.ts";
 import type { CaptionerOf, LoadOptions } from "./api.ts";
 import { captionerOver, LOADING_TASK, unlessAborted } from "./captioner.ts";
 import { createDecoder } from "./decoder/client.ts";
@@ -19,7 +19,7 @@ function folderAt(address: string | URL): string {
 
 const manifestOf = (site: string, model: string) =>
   readManifest(httpFiles(new URL(`${encodeURIComponent(model)}/`, site)), ModelManifest).catch((cause) => {
-    if (!(cause instanceof NotOnHostError)) throw cause;
+    if (!(cause instanceof MissingFileError)) throw cause;
     const advice = "Run `npx trigate models --out DIR`, serve that folder, and give its address as modelsUrl.";
     throw new ModelError(`${cause.message} ${advice}`, { cause });
   });

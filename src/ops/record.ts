@@ -1,6 +1,6 @@
 import type { Network, Stage } from "./backend.ts";
 import type { Matrix, Shape } from "./matrix.ts";
-import { BEAM_COLUMNS, type Ops, sideAfter, sideOf, type Window } from "./ops.ts";
+import { BEAM_COLUMNS, type Epilogue, type Ops, sideAfter, sideOf, type Window } from "./ops.ts";
 
 /** A matrix in a recording. It is an input, a constant, a step's result, or a run of another value's rows. */
 export interface Value extends Shape {
@@ -49,18 +49,36 @@ function valuesIn(holder: unknown): Value[] {
 const like = ({ rows, columns }: Shape): Value => value(rows, columns);
 const placesAfter = (map: Shape, window: Window): number => sideAfter(sideOf(map), window) ** 2;
 
+/** Kernels trust their operands' shapes, and weights come from files. */
+function expectShape(what: string, operand: Shape | undefined, rows: number, columns: number): void {
+  if (!operand || (operand.rows === rows && operand.columns === columns)) return;
+  throw new RangeError(`${what} is ${operand.rows}×${operand.columns} where ${rows}×${columns} is needed.`);
+}
+
+function product(rows: number, depth: number, weight: Shape, { bias, residual }: Epilogue<Value> = {}): Value {
+  expectShape("A weight", weight, weight.rows, depth);
+  expectShape("A bias", bias, 1, weight.rows);
+  expectShape("A residual", residual, rows, weight.rows);
+  return value(rows, weight.rows);
+}
+
+const sumOf = (parts: Shape[], side: keyof Shape) => parts.reduce((sum, part) => sum + part[side], 0);
+
 const results: Computing = {
-  stackRows: (parts) =>
-    value(
-      parts.reduce((rows, part) => rows + part.rows, 0),
-      parts[0].columns,
-    ),
+  stackRows(parts) {
+    for (const part of parts) expectShape("A part of a stack", part, part.rows, parts[0].columns);
+    return value(sumOf(parts, "rows"), parts[0].columns);
+  },
   gather: (table, indices) => value(indices.of.rows, table.columns),
-  linear: (inputs, weight) => value(inputs[0].rows, weight.rows),
-  convolution: (map, weight, window) => value(placesAfter(map, window), weight.rows),
+  linear: (inputs, weight, epilogue) => product(inputs[0].rows, sumOf(inputs, "columns"), weight, epilogue),
+  convolution: (map, weight, window, epilogue) =>
+    product(placesAfter(map, window), window.size ** 2 * map.columns, weight, epilogue),
   maxPool: (map, window) => value(placesAfter(map, window), map.columns),
   meanPool: (x, groups) => value(groups, x.columns),
-  layerNorm: like,
+  layerNorm(x, { affine }) {
+    for (const row of [affine?.gain, affine?.bias]) expectShape("A norm's weight", row, 1, x.columns);
+    return like(x);
+  },
   selfAttention: (projections) => value(projections.rows, projections.columns / 3),
   additiveAttention: ({ groups, values, query }) => ({
     weights: value(query.rows, values.rows / groups),

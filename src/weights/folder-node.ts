@@ -1,19 +1,30 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import path from "node:path";
 import type { Matrix } from "../ops/matrix.ts";
-import { MANIFEST_FILE, ModelError, type ModelFiles } from "./files.ts";
+import { checkLength, MANIFEST_FILE, MissingFileError, ModelError, type ModelFiles } from "./files.ts";
 import { isShardFile, toShards } from "./shards.ts";
 
 export const hasManifest = (folder: string): boolean => existsSync(path.join(folder, MANIFEST_FILE));
 
+/** All of a file that holds weights or describes them. */
+export async function readWhole(file: string, maxBytes?: number): Promise<Buffer<ArrayBuffer>> {
+  function unreadable(cause: NodeJS.ErrnoException): never {
+    if (cause.code === "ENOENT") throw new MissingFileError(file, { cause });
+    throw new ModelError(`${file} cannot be read (${cause.code}).`, { cause });
+  }
+  const found = await stat(file).catch(unreadable);
+  // A pipe or a device has no size, and may never end.
+  if (!found.isFile()) throw new ModelError(`${file} is not a file.`);
+  checkLength(file, found.size, maxBytes);
+  return readFile(file).catch(unreadable);
+}
+
 export const folderFiles = (folder: string): ModelFiles => ({
   describe: (file) => path.join(folder, file),
-  async read(file, { verify, onBytes } = {}) {
-    const bytes = await readFile(path.join(folder, file)).catch((cause: NodeJS.ErrnoException) => {
-      const reason = cause.code === "ENOENT" ? "is missing" : `cannot be read (${cause.code})`;
-      throw new ModelError(`${path.join(folder, file)} ${reason}.`, { cause });
-    });
+  remedy: "Copy the model's folder again, or install Trigate again if the model came with it.",
+  async read(file, { maxBytes, verify, onBytes } = {}) {
+    const bytes = await readWhole(path.join(folder, file), maxBytes);
     await verify?.(bytes);
     onBytes?.(bytes.length);
     return bytes;

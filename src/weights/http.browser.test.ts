@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { ModelError } from "./files.ts";
+import { BadFileError } from "./files.ts";
 import { httpFiles } from "./http.ts";
 import { forgetAllBut, store, storedFiles, storePiece } from "./stored.ts";
 
@@ -8,13 +8,14 @@ const files = httpFiles(folder);
 const GOOD = Uint8Array.of(1, 2, 3);
 
 async function verify(bytes) {
-  if (bytes.join() !== GOOD.join()) throw new ModelError("altered");
+  if (bytes.join() !== GOOD.join()) throw new BadFileError("altered");
 }
 const hostAnswers = (respond) =>
   vi.spyOn(globalThis, "fetch").mockImplementation(async (_, { headers }) => respond(headers?.Range));
 const stored = async (file) => (await caches.match(new URL(file, folder)))?.bytes();
 
 afterEach(async () => {
+  vi.useRealTimers();
   vi.restoreAllMocks();
   for (const name of await caches.keys()) await caches.delete(name);
 });
@@ -106,6 +107,26 @@ test("a host that ignores ranges gives the whole file, and one that also always 
   await expect(files.read("a.bin", { verify })).rejects.toThrow(/Check the connection/);
   hostAnswers(() => new Response(GOOD));
   await expectWhole();
+});
+
+test("a connection that falls silent is given up, and the download goes on over another", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  const silent = () => new Response(new ReadableStream({ start: (body) => body.enqueue(GOOD.slice(0, 1)) }));
+  const host = hostAnswers((range) => (range ? new Response(GOOD.slice(1), { status: 206 }) : silent()));
+  const heard = Promise.withResolvers();
+  const reading = files.read("a.bin", { verify, onBytes: heard.resolve });
+  await heard.promise;
+  await vi.advanceTimersByTimeAsync(29_000);
+  expect(host).toHaveBeenCalledOnce();
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(await reading).toEqual(GOOD);
+  await expect.poll(() => stored("a.bin")).toEqual(GOOD);
+});
+
+test.each([{ verify }, {}])("an answer that never ends is cut off at the limit (%#)", async (options) => {
+  hostAnswers(() => new Response(new ReadableStream({ pull: (body) => body.enqueue(GOOD) })));
+  await expect(files.read("a.bin", { ...options, maxBytes: 100 })).rejects.toThrow(/a\.bin is too large/);
+  expect(await storedFiles(folder.href)).toEqual([]);
 });
 
 test("a damaged piece costs one more download", async () => {

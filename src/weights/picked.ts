@@ -1,4 +1,4 @@
-import { ModelError, type ModelFiles } from "./files.ts";
+import { checkLength, MissingFileError, ModelError, type ModelFiles } from "./files.ts";
 
 /** A folder that the user picked, in a form that can be posted to a worker. */
 export interface PickedFolder {
@@ -18,9 +18,11 @@ export function pickedFiles({ name, files }: PickedFolder, within = ""): ModelFi
   const describe = (file: string) => `${name}/${within}${file}`;
   return {
     describe,
-    async read(file, { verify, onBytes } = {}) {
+    remedy: "Copy the model's folder again, and pick the copy.",
+    async read(file, { maxBytes, verify, onBytes } = {}) {
       const blob = files.get(within + file);
-      if (!blob) throw new ModelError(`${describe(file)} is missing.`);
+      if (!blob) throw new MissingFileError(describe(file));
+      checkLength(describe(file), blob.size, maxBytes);
       const buffer = await blob.arrayBuffer().catch((cause) => {
         throw new ModelError(`${describe(file)} has changed or moved. Pick the folder again.`, { cause });
       });

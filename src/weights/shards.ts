@@ -1,12 +1,14 @@
 import * as z from "zod/mini";
 import { MAX_CODE_BITS, type Matrix } from "../ops/matrix.ts";
-import { ModelError, type ModelFiles, sha256 } from "./files.ts";
+import { BadFileError, ModelError, type ModelFiles, sha256 } from "./files.ts";
 import { FLOAT_BITS, layoutOf, pack, packedLength, unpack } from "./packing.ts";
 
 /** Well under the 25 MiB that some static hosts allow a file. */
 const SHARD_BYTES = 8 * 2 ** 20;
 /** Several times VGG-19, the largest network here. */
 const MAX_WEIGHTS = 2 ** 29;
+/** Enough for that many floats. */
+const MAX_SHARDS = (4 * MAX_WEIGHTS) / SHARD_BYTES;
 
 const count = z.int().check(z.minimum(1));
 export const Sha256 = z.string().check(z.regex(/^[0-9a-f]{64}$/));
@@ -15,7 +17,9 @@ const total = (numbers: number[]) => numbers.reduce((sum, number) => sum + numbe
 /** The matrices lie one after another in the shards' bytes, joined in order. */
 export const WeightIndex = z
   .object({
-    shards: z.array(z.object({ bytes: count, sha256: Sha256 })),
+    shards: z
+      .array(z.object({ bytes: count.check(z.maximum(SHARD_BYTES, "a shard of more than 8 MiB")), sha256: Sha256 }))
+      .check(z.minLength(1, "no shards"), z.maxLength(MAX_SHARDS, `more than ${MAX_SHARDS} shards`)),
     matrices: z.array(
       z.object({
         name: z.string(),
@@ -34,6 +38,7 @@ export const WeightIndex = z
       (index) => bytesOf(index) === total(index.matrices.map(packedLength)),
       "shards and matrices differ in size",
     ),
+    z.refine(({ matrices }) => new Set(matrices.map(({ name }) => name)).size === matrices.length, "a name used twice"),
   );
 export type WeightIndex = z.infer<typeof WeightIndex>;
 
@@ -78,6 +83,21 @@ export function outlineOf({ matrices }: WeightIndex): Map<string, Matrix> {
   );
 }
 
+export async function readShard(
+  files: ModelFiles,
+  shard: WeightIndex["shards"][number],
+  onBytes?: (count: number) => void,
+): Promise<Uint8Array> {
+  const file = shardFile(shard.sha256);
+  async function verify(bytes: Uint8Array<ArrayBuffer>) {
+    if (bytes.length === shard.bytes && (await sha256(bytes)) === shard.sha256) return;
+    throw new BadFileError(`${files.describe(file)} is cut short or altered: it does not match the model's manifest.`);
+  }
+  return files.read(file, { maxBytes: shard.bytes, verify, onBytes }).catch((cause) => {
+    throw cause instanceof BadFileError ? new ModelError(`${cause.message} ${files.remedy}`, { cause }) : cause;
+  });
+}
+
 export async function loadWeights(
   index: WeightIndex,
   files: ModelFiles,
@@ -85,12 +105,7 @@ export async function loadWeights(
 ): Promise<Map<string, Matrix>> {
   const joined = new Uint8Array(bytesOf(index));
   const loading = index.shards.map(async (shard, position) => {
-    const file = shardFile(shard.sha256);
-    const verify = async (bytes: Uint8Array<ArrayBuffer>) => {
-      if (bytes.length === shard.bytes && (await sha256(bytes)) === shard.sha256) return;
-      throw new ModelError(`${files.describe(file)} is cut short or altered: it does not match the model's manifest.`);
-    };
-    joined.set(await files.read(file, { verify, onBytes }), bytesOf({ shards: index.shards.slice(0, position) }));
+    joined.set(await readShard(files, shard, onBytes), bytesOf({ shards: index.shards.slice(0, position) }));
   });
   await Promise.all(loading);
 

@@ -90,6 +90,7 @@ test("weights come back whole across shards, and saving again leaves no stale sh
 test.each([
   ["cut short", (file, bytes) => writeFile(file, bytes.subarray(1)), /cut short or altered/],
   ["altered", (file, bytes) => writeFile(file, bytes.reverse()), /cut short or altered/],
+  ["longer", (file, bytes) => writeFile(file, Buffer.concat([bytes, bytes])), /too large/],
   ["missing", (file) => rm(file), /is missing/],
 ])("a shard that is %s is named", async (_, damage, message) => {
   const { folder, index, load } = await saved(new Map([["a", floatMatrix(1, 2, [1, 2])]]));
@@ -99,6 +100,7 @@ test.each([
   expect(error).toBeInstanceOf(ModelError);
   expect(error.message).toMatch(message);
   expect(error.message).toContain(file);
+  expect(error.message).toContain("Copy the model's folder again");
 });
 
 test.each([

@@ -15,6 +15,7 @@ export const useModels = create<{ models: MenuModel[] }>(() => ({ models: [] }))
 export async function loadCatalogue(): Promise<void> {
   try {
     const response = await fetch(new URL(CATALOGUE_FILE, SITE_MODELS), { cache: "no-cache" });
+    if (!response.ok) throw new Error(`status ${response.status}`);
     const { models }: Catalogue = await response.json();
     useModels.setState({ models });
     if (models.length === 0) notify("This site has no model. Run “npx trigate train” to make one.");

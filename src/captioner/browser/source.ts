@@ -1,5 +1,5 @@
-import { MANIFEST_FILE, ModelError, type ModelFiles } from "../../weights/files.ts";
-import { httpFiles, NotOnHostError } from "../../weights/http.ts";
+import { MANIFEST_FILE, MissingFileError, ModelError, type ModelFiles } from "../../weights/files.ts";
+import { httpFiles } from "../../weights/http.ts";
 import { type PickedFolder, pickedFiles } from "../../weights/picked.ts";
 import { type EncoderIdentity, encoderFolder } from "../manifest.ts";
 import { type LoadListeners, loadModel, type Model } from "../model.ts";
@@ -24,7 +24,7 @@ function encoderFiles({ site, model }: ModelSource, identity: EncoderIdentity): 
     ...files,
     read: (file, options) =>
       files.read(file, options).catch((cause) => {
-        if (file !== MANIFEST_FILE || !(cause instanceof NotOnHostError)) throw cause;
+        if (file !== MANIFEST_FILE || !(cause instanceof MissingFileError)) throw cause;
         throw new ModelError(`The model's encoder, ${identity.name}, ${advice}`, { cause });
       }),
   };

@@ -1,16 +1,17 @@
-import { existsSync } from "node:fs";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { checkEncoder } from "../../captioner/fit.ts";
 import { EncoderManifest, encoderFolder } from "../../captioner/manifest.ts";
 import type { Encoder } from "../../model/encoders/encoder.ts";
 import type { Matrix } from "../../ops/matrix.ts";
 import { ModelError, readManifest } from "../../weights/files.ts";
 import { folderFiles, saveWeights } from "../../weights/folder-node.ts";
 import { quantise } from "../../weights/quantise.ts";
-import { shardFile } from "../../weights/shards.ts";
-import { encodersRoot } from "../places.ts";
+import { readShard } from "../../weights/shards.ts";
+import { cacheFolder, encodersRoot } from "../places.ts";
 import { during, type Reporter } from "../reporter.ts";
 import { publishedWeights } from "./published.ts";
+import { explainStorage } from "./storing.ts";
 import { looksTrained, UNTRAINED_TITLE } from "./trained.ts";
 
 export interface EncoderRequest {
@@ -29,10 +30,16 @@ export interface InstalledEncoder {
 const folderFor = ({ name }: Encoder, sourceSha256: string) =>
   path.join(encodersRoot(), encoderFolder({ name, sourceSha256 }));
 
+/** One that is damaged counts as absent, so that it is converted again. */
 async function installedIn(folder: string): Promise<InstalledEncoder | undefined> {
-  const manifest = await readManifest(folderFiles(folder), EncoderManifest).catch(() => undefined);
-  const whole = manifest?.weights.shards.every(({ sha256 }) => existsSync(path.join(folder, shardFile(sha256))));
-  return manifest && whole ? { folder, manifest } : undefined;
+  const files = folderFiles(folder);
+  try {
+    const manifest = await readManifest(files, EncoderManifest);
+    for (const shard of manifest.weights.shards) await readShard(files, shard);
+    return { folder, manifest };
+  } catch (error) {
+    if (!(error instanceof ModelError)) throw error;
+  }
 }
 
 /** Finds an encoder among the converted ones, or downloads it, converts it and puts it there. */
@@ -56,6 +63,7 @@ export async function installEncoder(
   if (converted) return converted;
 
   const floats = new Map(encoder.convert(checkpoint));
+  checkEncoder(encoder, floats, `The file of ${encoder.title}'s weights`);
   const trained = encoder.source.sha256 !== undefined || looksTrained(floats);
   if (!trained) reporter.note(`These weights are random, so nothing made from them will be called ${encoder.title}.`);
   const weights = new Map<string, Matrix>();
@@ -75,5 +83,13 @@ export async function installEncoder(
     encoder: { name: encoder.name, sourceSha256: sha256 },
     title: trained ? encoder.title : UNTRAINED_TITLE,
   };
-  return { folder, manifest: { ...heading, weights: await saveWeights(folder, heading, weights) } };
+  const index = await saveWeights(folder, heading, weights).catch((error) => {
+    explainStorage(
+      error,
+      encodersRoot(),
+      encodersRoot() === cacheFolder("models") ? "TRIGATE_CACHE" : "TRIGATE_MODELS",
+    );
+    throw error;
+  });
+  return { folder, manifest: { ...heading, weights: index } };
 }

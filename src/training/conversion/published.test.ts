@@ -1,12 +1,11 @@
 import { once } from "node:events";
-import { readdir } from "node:fs/promises";
+import { readdir, truncate, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { vgg19 } from "../../model/encoders/vgg.ts";
 import { recordingReporter, sandbox } from "../testing/sandbox.ts";
 import { safetensorsOf } from "../testing/thin-vgg.ts";
 import { publishedWeights } from "./published.ts";
-import { readSafetensors } from "./safetensors.ts";
 
 const scratch = sandbox();
 const FILE = safetensorsOf({ a: { shape: [2, 1], values: Float32Array.of(1.5, -2) } });
@@ -16,11 +15,11 @@ async function publisher(cache, answer) {
   const requests = [];
   const server = createServer((request, response) => {
     requests.push(request.url);
-    answer(response);
+    answer(response, request);
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => server.close());
-  vi.stubEnv("HF_ENDPOINT", `http://127.0.0.1:${server.address().port}`);
+  vi.stubEnv("HF_ENDPOINT", `http://127.0.0.1:${server.address().port}/`);
   vi.stubEnv("TRIGATE_CACHE", scratch(cache));
   return requests;
 }
@@ -39,7 +38,8 @@ test.each([
     (response) => response.writeHead(200, { "content-length": 999 }).write("x", () => response.destroy()),
     /Could not download/,
   ],
-  ["answered with a page", (response) => response.end("<!doctype html>"), /not a safetensors file/],
+  ["answered with a page", (response) => response.end("<!doctype html>"), /not a safetensors file.*Try again/],
+  ["too large", (response) => response.writeHead(200, { "content-length": 2 ** 31 }).end("x"), /too large/],
 ])("a download that is %s says so and leaves nothing behind", async (name, answer, message) => {
   await publisher(name, answer);
   await expect(fetchWeights()).rejects.toThrow(message);
@@ -47,8 +47,18 @@ test.each([
   expect(left.filter((entry) => entry.isFile())).toEqual([]);
 });
 
-test("a safetensors file that is cut short, or of another network, is named", () => {
-  expect(() => readSafetensors(FILE.subarray(0, -1), "f")("a")).toThrow('f is cut short in "a"');
-  expect(() => readSafetensors(FILE, "f")("b")).toThrow('f has no tensor "b"');
-  expect(() => readSafetensors(Buffer.alloc(3), "f")).toThrow("f is not a safetensors file");
+test("a redirect is followed, and a download that was damaged in the cache is made again", async () => {
+  const requests = await publisher("again", (response, { url }) =>
+    url === "/stored" ? response.end(FILE) : response.writeHead(302, { location: "/stored" }).end(),
+  );
+  const { sha256 } = await fetchWeights();
+  await truncate(scratch("again", "downloads/timm/vgg19.tv_in1k/main/model.safetensors"), 20);
+  expect((await fetchWeights()).sha256).toBe(sha256);
+  expect(requests).toHaveLength(4);
+});
+
+test("a cache that cannot be written to comes with advice", async () => {
+  await publisher("a file", (response) => response.end(FILE));
+  await writeFile(scratch("a file"), "");
+  await expect(fetchWeights()).rejects.toThrow(/cannot be written to.*TRIGATE_CACHE/);
 });

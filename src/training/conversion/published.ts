@@ -1,15 +1,22 @@
-import { createWriteStream, existsSync } from "node:fs";
-import { mkdir, readFile, rename, rm, stat } from "node:fs/promises";
+import { createWriteStream } from "node:fs";
+import { mkdir, rename, rm, stat } from "node:fs/promises";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Checkpoint, Encoder } from "../../model/encoders/encoder.ts";
-import { ModelError, sha256 } from "../../weights/files.ts";
+import { checkLength, ModelError, sha256 } from "../../weights/files.ts";
+import { readWhole } from "../../weights/folder-node.ts";
 import { cacheFolder } from "../places.ts";
 import { during, type Reporter } from "../reporter.ts";
 import { readSafetensors } from "./safetensors.ts";
+import { explainStorage } from "./storing.ts";
 
 const FILE = "model.safetensors";
 const MEGABYTE = 1e6;
+/** VGG-19, the largest encoder, takes 575 MB. */
+const MAX_FILE_BYTES = 2 ** 30;
+const RETRY =
+  `Try again, or put the publisher's ${FILE} in a folder and add ` +
+  "--encoder-weights FOLDER to `npx trigate train` or to `npx trigate models --model NAME`.";
 
 async function download(
   { title, source }: Encoder,
@@ -17,42 +24,56 @@ async function download(
   reporter: Reporter,
   signal?: AbortSignal,
 ): Promise<void> {
-  const host = process.env.HF_ENDPOINT || "https://huggingface.co";
+  const host = process.env.HF_ENDPOINT?.replace(/\/+$/, "") || "https://huggingface.co";
   const address = `${host}/${source.repository}/resolve/${source.revision}/${FILE}`;
   const draft = `${file}.${crypto.randomUUID()}.draft`;
-  await mkdir(path.dirname(file), { recursive: true });
   try {
+    await mkdir(path.dirname(file), { recursive: true });
     const { ok, status, headers, body } = await fetch(address, { signal });
     if (!ok || !body) throw new Error(`status ${status}`);
-    const megabytes = Math.ceil(Number(headers.get("content-length")) / MEGABYTE);
-    await during(reporter.task(`Downloading ${title} (MB)`, megabytes), async (task) => {
-      const sink = createWriteStream(draft);
-      sink.on("drain", () => task.update(Math.ceil(sink.bytesWritten / MEGABYTE)));
-      await pipeline(body, sink);
+    const announced = Number(headers.get("content-length"));
+    checkLength(FILE, announced, MAX_FILE_BYTES);
+    await during(reporter.task(`Downloading ${title} (MB)`, Math.ceil(announced / MEGABYTE)), (task) => {
+      async function* counted(chunks: AsyncIterable<Uint8Array>) {
+        let length = 0;
+        for await (const chunk of chunks) {
+          length += chunk.length;
+          checkLength(FILE, length, MAX_FILE_BYTES);
+          task.update(Math.ceil(length / MEGABYTE));
+          yield chunk;
+        }
+      }
+      return pipeline(body, counted, createWriteStream(draft));
     });
     await rename(draft, file);
   } catch (cause) {
-    await rm(draft, { force: true });
+    await rm(draft).catch(() => {});
+    explainStorage(cause, cacheFolder(), "TRIGATE_CACHE");
     // `fetch` says only "fetch failed", and keeps the reason in a cause of its own.
     const { message } = ((cause as Error).cause ?? cause) as Error;
-    throw new ModelError(
-      `Could not download ${address} (${message}). Try again, or put that file in a folder and add ` +
-        "--encoder-weights FOLDER to `npx trigate train` or to `npx trigate models --model NAME`.",
-      { cause },
-    );
+    throw new ModelError(`Could not download ${address} (${message}). ${RETRY}`, { cause });
   }
 }
 
 async function fileIn(location: string): Promise<string> {
   const found = await stat(location).catch(() => undefined);
-  const file = found?.isFile() ? location : path.join(location, FILE);
-  if (!existsSync(file)) throw new ModelError(`${file} is missing.`);
-  return file;
+  return found?.isFile() ? location : path.join(location, FILE);
 }
 
 export interface PublishedWeights {
   checkpoint: Checkpoint;
   sha256: string;
+}
+
+async function weightsIn(file: string, { source }: Encoder): Promise<PublishedWeights> {
+  const bytes = await readWhole(file, MAX_FILE_BYTES);
+  const hash = await sha256(bytes);
+  if (source.sha256 && hash !== source.sha256) {
+    throw new ModelError(
+      `${file} is not the published ${source.repository}: its SHA-256 is ${hash}, not ${source.sha256}.`,
+    );
+  }
+  return { checkpoint: readSafetensors(bytes, file), sha256: hash };
 }
 
 /** The publisher's weights, from the user's `folder`, or else from Hugging Face by way of the cache. */
@@ -62,19 +83,14 @@ export async function publishedWeights(
   reporter: Reporter,
   signal?: AbortSignal,
 ): Promise<PublishedWeights> {
-  const { repository, revision, sha256: pinned } = encoder.source;
-  const file = folder ? await fileIn(folder) : cacheFolder("downloads", repository, revision, FILE);
-  if (!existsSync(file)) await download(encoder, file, reporter, signal);
-  try {
-    const bytes = await readFile(file);
-    const hash = await sha256(bytes);
-    if (pinned && hash !== pinned) {
-      throw new ModelError(`${file} is not the published ${repository}: its SHA-256 is ${hash}, not ${pinned}.`);
-    }
-    return { checkpoint: readSafetensors(bytes, file), sha256: hash };
-  } catch (error) {
-    // A bad download must not be found in the cache next time.
-    if (!folder) await rm(file, { force: true });
-    throw error;
-  }
+  if (folder) return weightsIn(await fileIn(folder), encoder);
+  const file = cacheFolder("downloads", encoder.source.repository, encoder.source.revision, FILE);
+  // One that is damaged is downloaded again, like one that is missing.
+  const cached = await weightsIn(file, encoder).catch(() => undefined);
+  if (cached) return cached;
+  await download(encoder, file, reporter, signal);
+  return weightsIn(file, encoder).catch(async (cause: Error) => {
+    await rm(file, { force: true });
+    throw new ModelError(`The download went wrong: ${cause.message} ${RETRY}`, { cause });
+  });
 }
