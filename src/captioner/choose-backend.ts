@@ -1,4 +1,6 @@
 import type { Backend } from "../ops/backend.ts";
+import { WebGpuError } from "../ops/webgpu/errors.ts";
+import { withFallback } from "../ops/webgpu/fallback.ts";
 
 export type BackendName = "webgpu" | "cpu";
 
@@ -8,44 +10,47 @@ export interface BackendChoice {
   note?: string;
 }
 
-export interface ChosenBackend extends BackendChoice {
-  backend: Backend;
-  cpuThreads?: number;
+interface Wishes {
+  /** It is met or refused, never swapped for the other. */
+  forced?: BackendName;
+  threads?: number;
+  /** Called again if the CPU takes over. */
+  onChosen(choice: BackendChoice): void;
 }
 
-async function cpu(note?: string, threads?: number): Promise<ChosenBackend> {
-  const { wasmBackend } = await import("../ops/wasm/backend.ts");
-  const backend = await wasmBackend({ threads });
-  return { name: "cpu", note, backend, cpuThreads: backend.threads };
-}
+const cpuBackend = async (threads?: number) => (await import("../ops/wasm/backend.ts")).wasmBackend({ threads });
 
-export const cpuAfterFailure = (failure: unknown, threads?: number): Promise<ChosenBackend> =>
-  cpu(`The GPU could not be used, so the CPU took over. ${(failure as Error).message}`, threads);
-
-async function webgpuIfWorthIt(forced: boolean): Promise<ChosenBackend | string> {
-  const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
-  if (!adapter) return "There is no WebGPU adapter here";
-  const { isSoftware, webgpuBackend } = await import("../ops/webgpu/backend.ts");
-  if (!isSoftware(adapter)) return { name: "webgpu", backend: await webgpuBackend(adapter) };
-  if (!forced) return "WebGPU is only emulated here";
-  return {
-    name: "webgpu",
-    note: "The adapter is a software one, so it is slow.",
-    backend: await webgpuBackend(adapter),
-  };
-}
-
-/** WebGPU on a real GPU, or else the CPU. A forced choice is met or refused, never swapped for the other. */
-export async function chooseBackend(forced?: BackendName, threads?: number): Promise<ChosenBackend> {
-  if (forced === "cpu") return cpu(undefined, threads);
-  let outcome: ChosenBackend | string;
-  try {
-    outcome = await webgpuIfWorthIt(forced === "webgpu");
-  } catch (failure) {
-    if (forced) throw failure;
-    return cpuAfterFailure(failure, threads);
+/** WebGPU on a real GPU for as long as that works, or else the CPU. Only the CPU has `threads`. */
+export async function chooseBackend({ forced, threads, onChosen }: Wishes): Promise<Backend & { threads?: number }> {
+  async function cpu(note?: string) {
+    const backend = await cpuBackend(threads);
+    onChosen({ name: "cpu", note });
+    return backend;
   }
-  if (typeof outcome !== "string") return outcome;
-  if (forced) throw new Error(`${outcome}. Leave the choice of backend out to use the CPU.`);
-  return cpu(`${outcome}, so the CPU took over.`, threads);
+
+  async function cpuInstead(reason: string, cause?: Error) {
+    const detail = cause ? ` ${cause.message}` : "";
+    if (!forced) return cpu(`${reason}, so the CPU took over.${detail}`);
+    throw new WebGpuError(`${reason}. Leave the choice of backend out to use the CPU.${detail}`, { cause });
+  }
+  const cpuAfter = (failure: Error) => cpuInstead("The GPU could not be used", failure);
+
+  /** Or why not. */
+  async function gpu(): Promise<Backend | string> {
+    const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
+    if (!adapter) return "There is no WebGPU adapter here";
+    const [{ isSoftware, webgpuBackend }, { checkKnownAnswers }] = await Promise.all([
+      import("../ops/webgpu/backend.ts"),
+      import("../ops/webgpu/known-answers.ts"),
+    ]);
+    if (isSoftware(adapter) && !forced) return "WebGPU is only emulated here";
+    const backend = await webgpuBackend(adapter);
+    onChosen({ name: "webgpu", ...(isSoftware(adapter) && { note: "The adapter is a software one, so it is slow." }) });
+    // Not awaited, so that it runs while the weights download.
+    const trial = checkKnownAnswers(backend, () => cpuBackend(1));
+    return withFallback(backend, trial, cpuAfter);
+  }
+
+  if (forced === "cpu") return cpu();
+  return gpu().then((outcome) => (typeof outcome === "string" ? cpuInstead(outcome) : outcome), cpuAfter);
 }

@@ -9,10 +9,13 @@ export function withBackend<Result>(work: (backend: Backend, cpuThreads: number)
   if (named && named !== "cpu" && named !== "webgpu") throw new Error("TRIGATE_BACKEND must be cpu or webgpu.");
   const forced = (named as "cpu" | "webgpu" | undefined) || (hasDawn() ? undefined : "cpu");
   const run = async () => {
-    const { backend, note, cpuThreads = 0 } = await chooseBackend(forced, threads ? Number(threads) : undefined);
-    if (note) terminal.note(note);
+    const backend = await chooseBackend({
+      forced,
+      threads: threads ? Number(threads) : undefined,
+      onChosen: ({ note }) => note && terminal.note(note),
+    });
     try {
-      return await work(backend, cpuThreads);
+      return await work(backend, backend.threads ?? 0);
     } finally {
       backend.dispose();
     }

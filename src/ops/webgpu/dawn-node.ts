@@ -23,9 +23,8 @@ export function hasDawn(): boolean {
  */
 export async function withDawn<Result>(work: () => Promise<Result>, flags: string[] = []): Promise<Result> {
   const { create, globals }: Dawn = await import(/* @vite-ignore */ PACKAGE).catch((cause) => {
-    throw new WebGpuError(`WebGPU under Node needs the package "${PACKAGE}": npm install ${PACKAGE}`, {
-      cause,
-    });
+    const remedy = `Run npm install ${PACKAGE}, or set TRIGATE_BACKEND=cpu.`;
+    throw new WebGpuError(`WebGPU under Node needs the package "${PACKAGE}", which did not load. ${remedy}`, { cause });
   });
   Object.assign(globalThis, globals);
   globalThis.navigator ??= {} as Navigator;

@@ -46,6 +46,8 @@ function outputsOf(plan: Plan, results: Float32Array): Record<string, FloatMatri
     const { rows, columns } = output;
     const values = new Float32Array(rows * columns);
     copyRows(output, results.subarray(4 * plan.placeOf(output)), strideOf(output), values, columns);
+    // WGSL may give anything on an overflow, and a driver's fault often shows only so.
+    if (values.includes(Number.NaN)) throw new WebGpuError("The GPU gave results that are not numbers.");
     return floatMatrix(rows, columns, values);
   };
   const last = plan.stages.findIndex(({ done }) => done && read(done).values[0] !== 0);
