@@ -6,6 +6,7 @@ import {
   clickSample,
   expect,
   expectComputed,
+  expectPolicyInWorkers,
   openWithDog,
   prepareWorkers,
   test,
@@ -20,6 +21,15 @@ test("the script before first paint is under 120 KB gzipped", async () => {
   for (const script of scripts) bytes += gzipSync(await readFile(`dist/${script}`)).length;
   expect(bytes).toBeGreaterThan(0);
   expect(bytes).toBeLessThan(120_000);
+});
+
+test("a host that sends the headers in `_headers` puts the workers under the policy", async ({ page, errors }) => {
+  const [pattern, ...lines] = (await readFile("dist/_headers", "utf8")).trim().split("\n  ");
+  const { headers } = await fetch(`${process.env.SITE}`);
+  expect([pattern, lines.length]).toEqual(["/*", 3]);
+  for (const [name, value] of lines.map((line) => line.split(/: (.*)/))) expect(headers.get(name)).toBe(value);
+  await openWithDog(page);
+  await expectPolicyInWorkers(page, errors);
 });
 
 test("a second visit downloads no weights", async ({ page, requests }) => {

@@ -5,14 +5,23 @@ import type { Page } from "@playwright/test";
 import { writeServiceWorker } from "../scripts/service-worker.ts";
 import { serveBuiltSite } from "../scripts/site.ts";
 import type { Catalogue } from "../src/captioner/browser/catalogue.ts";
-import { ABOUT_A_DOG, test as base, captionIn, DOG, expect, expectAccessible, pick } from "./testing/page.ts";
+import {
+  ABOUT_A_DOG,
+  test as base,
+  captionIn,
+  DOG,
+  expect,
+  expectAccessible,
+  expectPolicyInWorkers,
+  pick,
+} from "./testing/page.ts";
 
 /** A copy of the site on a host that sends no isolation headers, which a test may change or switch off. */
 const test = base.extend<{ host: { folder: string; url: string; close(): Promise<void> } }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   host: async ({}, use) => {
     const folder = test.info().outputPath("site");
-    await cp("dist", folder, { recursive: true, filter: (file) => !file.includes("resnet50") });
+    await cp("dist", folder, { recursive: true, filter: (file) => !/resnet50|_headers/.test(file) });
     const host = await serveBuiltSite({ isolated: false, folder });
     await use({ folder, ...host });
     await host.close();
@@ -55,6 +64,7 @@ async function firstVisit(page: Page) {
 test("after one small visit with no reload, the page is isolated and works with the host gone", async ({
   page,
   host,
+  errors,
 }) => {
   let loads = 0;
   page.on("load", () => loads++);
@@ -82,6 +92,7 @@ test("after one small visit with no reload, the page is isolated and works with 
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
   const hasCoresToSpare = await page.evaluate(() => navigator.hardwareConcurrency > 1);
   expect(workers.some((url) => url.includes("/helper-"))).toBe(hasCoresToSpare);
+  await expectPolicyInWorkers(page, errors);
 });
 
 test("a new release waits for the user, then replaces the old one whole, its model included", async ({

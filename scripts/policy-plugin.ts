@@ -1,21 +1,22 @@
 import type { Plugin } from "vite";
+import { SECURITY_POLICY, SITE_HEADERS } from "../src/captioner/browser/headers.ts";
 
-/** The page can reach no other site, so not even a faulty dependency can send a photo from it. */
-const POLICY = [
-  "default-src 'self'",
-  "script-src 'self' 'wasm-unsafe-eval'",
-  "img-src 'self' blob: data:",
-  "connect-src 'self' blob:",
-  "object-src 'none'",
-  "base-uri 'none'",
-  "form-action 'none'",
-].join("; ");
+/** Netlify and Cloudflare send the headers that this file lists, and do not serve the file itself. */
+export const HEADERS_FILE = "_headers";
 
-/** In the page itself, since a static host sends no headers. The dev server needs inline scripts and styles. */
+/** In the page itself too, since many static hosts send no headers. The dev server needs inline scripts and styles. */
 export const securityPolicy = (): Plugin => ({
   name: "security-policy",
   apply: "build",
   transformIndexHtml: () => [
-    { tag: "meta", attrs: { "http-equiv": "Content-Security-Policy", content: POLICY }, injectTo: "head-prepend" },
+    {
+      tag: "meta",
+      attrs: { "http-equiv": "Content-Security-Policy", content: SECURITY_POLICY },
+      injectTo: "head-prepend",
+    },
   ],
+  generateBundle() {
+    const lines = Object.entries(SITE_HEADERS).map(([name, value]) => `  ${name}: ${value}\n`);
+    this.emitFile({ type: "asset", fileName: HEADERS_FILE, source: `/*\n${lines.join("")}` });
+  },
 });

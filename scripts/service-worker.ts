@@ -5,6 +5,7 @@ import { build } from "rolldown";
 import { type Release, SERVICE_WORKER_FILE } from "../src/app/offline/release.ts";
 import { CATALOGUE_FILE, type Catalogue } from "../src/captioner/browser/catalogue.ts";
 import { MANIFEST_FILE } from "../src/weights/files.ts";
+import { HEADERS_FILE } from "./policy-plugin.ts";
 
 const CATALOGUE = `models/${CATALOGUE_FILE}`;
 /** Only some visitors need these: other models, precomputed captions and photo codecs. */
@@ -16,7 +17,8 @@ async function hashesOf(site: string): Promise<Release["hashes"]> {
     const file = path.join(entry.parentPath, entry.name);
     const address = path.relative(site, file).split(path.sep).map(encodeURIComponent).join("/");
     // Hosts leave out files such as .DS_Store, and one missing essential would stop the worker from installing.
-    if (!entry.isFile() || entry.name.startsWith(".") || address === SERVICE_WORKER_FILE) continue;
+    if (!entry.isFile() || entry.name.startsWith(".") || [SERVICE_WORKER_FILE, HEADERS_FILE].includes(address))
+      continue;
     const hash = createHash("sha256").update(await readFile(file));
     hashes.push([address === "index.html" ? "" : address, `sha256-${hash.digest("base64")}`]);
   }

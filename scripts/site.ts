@@ -1,11 +1,11 @@
-import { type InlineConfig, preview } from "vite";
+import { preview } from "vite";
+import { SITE_HEADERS } from "../src/captioner/browser/headers.ts";
 
 /** Serves a built site on a free port, under a sub-path as most static hosts would. */
 export async function serveBuiltSite({ isolated, folder = "dist" }: { isolated: boolean; folder?: string }) {
-  const options: InlineConfig["preview"] = { port: 0, ...(!isolated && { headers: {} }) };
   const server = await preview({
     base: "/some/sub-path/",
-    preview: options,
+    preview: { port: 0, headers: isolated ? SITE_HEADERS : {} },
     build: { outDir: folder },
     logLevel: "warn",
   });

@@ -1,17 +1,19 @@
 import { readFile } from "node:fs/promises";
 import AxeBuilder from "@axe-core/playwright";
-import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { test as base, expect, type Locator, type Page, type Worker } from "@playwright/test";
 
 export { expect };
 
 /** Every test also checks that the page reads only from its own folder, keeps to its policy, and throws nothing. */
-export const test = base.extend<{ requests: string[] }>({
+export const test = base.extend<{ requests: string[]; errors: Error[] }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   baseURL: ({}, use) => use(process.env.SITE),
+  // A test that causes one on purpose takes it out again.
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  errors: ({}, use) => use([]),
   requests: [
-    async ({ context, baseURL }, use) => {
+    async ({ context, baseURL, errors }, use) => {
       const requests: string[] = [];
-      const errors: Error[] = [];
       context.on("request", (request) => requests.push(`${request.method()} ${request.url()}`));
       context.on("weberror", (error) => errors.push(error.error()));
       // The policy stops a request before it is made, so an attempt shows only here.
@@ -78,7 +80,29 @@ export async function drop(page: Page, path: string) {
 
 /** Runs a script in each worker before the worker's own. */
 export const prepareWorkers = (page: Page, script: string) =>
-  page.context().route("**/assets/worker-*.js", async (route) => {
+  page.context().route("**/worker-*.js", async (route) => {
     const response = await route.fetch();
     await route.fulfill({ response, body: `${script};\n${await response.text()}` });
   });
+
+/** The directive that stops a worker from reading an address that is not the site's, if any does. */
+const refusalIn = (worker: Worker) =>
+  worker.evaluate(
+    () =>
+      new Promise((resolve) => {
+        addEventListener("securitypolicyviolation", ({ effectiveDirective }) => resolve(effectiveDirective));
+        fetch("data:,").then(
+          () => resolve(undefined),
+          () => {},
+        );
+      }),
+  );
+
+/** Of the photo and of the model. It ends the page, whose console now has the breaches. */
+export async function expectPolicyInWorkers(page: Page, errors: Error[]) {
+  expect(errors).toEqual([]);
+  const workers = page.workers().filter((worker) => worker.url().includes("/worker-"));
+  expect(await Promise.all(workers.map(refusalIn))).toEqual(["connect-src", "connect-src"]);
+  await page.close();
+  errors.length = 0;
+}

@@ -28,6 +28,7 @@ test("the page is isolated, and has no service worker", async () => {
   const page = await fetch(`${site.url}?backend=cpu`);
   expect(await page.text()).toContain("<title>Trigate");
   expect(page.headers.get("Cross-Origin-Embedder-Policy")).toBe("require-corp");
+  expect(page.headers.get("Content-Security-Policy")).toContain("connect-src 'self'");
   expect(await statusOf("/service-worker.js")).toBe(404);
 });
 

@@ -3,8 +3,8 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse, S
 import type { AddressInfo } from "node:net";
 import send from "send";
 import { CATALOGUE_FILE } from "../captioner/browser/catalogue.ts";
+import { SITE_HEADERS } from "../captioner/browser/headers.ts";
 import { ENCODERS_FOLDER } from "../captioner/manifest.ts";
-import { ISOLATION_HEADERS } from "../ops/wasm/threads/isolation.ts";
 import { catalogueOf } from "../training/catalogue.ts";
 import { installedModels } from "../training/models.ts";
 import { encodersRoot, PAGE_FOLDER } from "../training/places.ts";
@@ -16,7 +16,7 @@ const USUAL_PORT = 7433;
 
 const HEADERS = new Map(
   Object.entries({
-    ...ISOLATION_HEADERS,
+    ...SITE_HEADERS,
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",

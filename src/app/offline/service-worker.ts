@@ -1,7 +1,7 @@
 /// <reference lib="webworker" />
 // Serves one release, whatever the host has by now: every file is stored and fetched by the hash that the build gave it.
 
-import { ISOLATION_HEADERS } from "../../ops/wasm/threads/isolation.ts";
+import { SITE_HEADERS } from "../../captioner/browser/headers.ts";
 import { store, storedFiles } from "../../weights/stored.ts";
 import type { Release } from "./release.ts";
 
@@ -54,7 +54,7 @@ async function respond(file: string, event: FetchEvent): Promise<Response> {
     event.waitUntil(keep(file, response.clone()));
   }
   const headers = new Headers(response.headers);
-  for (const [name, value] of Object.entries(ISOLATION_HEADERS)) headers.set(name, value);
+  for (const [name, value] of Object.entries(SITE_HEADERS)) headers.set(name, value);
   return new Response(response.body, { headers });
 }
 
