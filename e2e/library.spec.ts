@@ -1,5 +1,6 @@
 import { preview } from "vite";
-import { ABOUT_A_DOG, test as base, DOG, expect, expectAccessible, STREET } from "./testing/page.ts";
+import { COMPUTE_NOTHING, POSE_AS_HARDWARE } from "./testing/faults.ts";
+import { ABOUT_A_DOG, test as base, DOG, expect, expectAccessible, prepareWorkers, STREET } from "./testing/page.ts";
 
 /** The checkout on a plain static host: no bundler, and no isolation headers. */
 const test = base.extend({
@@ -67,6 +68,24 @@ test("the library takes every form of photo, reports progress, aborts and names 
       expect.stringMatching(pattern),
     ),
   });
+});
+
+test("the library leaves a GPU that computes wrong numbers, and outlives its worker", async ({ page }) => {
+  await prepareWorkers(page, `${POSE_AS_HARDWARE}; ${COMPUTE_NOTHING}`);
+  const { texts, forced } = await page.evaluate(async (address) => {
+    const { loadCaptioner } = await import("trigate");
+    const options = { model: "m-rnn", modelsUrl: "/public/models" };
+    const forced = await loadCaptioner({ ...options, backend: "webgpu" }).catch(({ message }) => message);
+
+    const workers = [];
+    window.Worker = new Proxy(Worker, { construct: (real, args) => workers[workers.push(new real(...args)) - 1] });
+    const captioner = await loadCaptioner(options);
+    const before = await captioner.caption(address);
+    for (const worker of workers) worker.dispatchEvent(new ErrorEvent("error", { message: "out of memory" }));
+    return { forced, texts: [before.text, (await captioner.caption(address)).text] };
+  }, `/${DOG}`);
+  expect(forced).toContain("wrong answers");
+  expect(texts).toEqual([expect.stringMatching(ABOUT_A_DOG), texts[0]]);
 });
 
 test("photos are embedded beside their sentences, as under Node", async ({ page }) => {

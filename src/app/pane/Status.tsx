@@ -1,3 +1,4 @@
+import { useEffect } from "react";
 import { useStore } from "zustand";
 import { megabytes } from "../ui/format.ts";
 import type { Session } from "./session.ts";
@@ -16,6 +17,11 @@ const Activity = ({ label, share }: { label: string; share?: number }) => (
 /** What the model is doing while there is no caption to show. */
 export function Status({ session, onRetry }: { session: Session; onRetry(): void }) {
   const { isOpen, isReady, progress, photo, problem } = useStore(session.store);
+  useEffect(() => {
+    if (!problem) return;
+    addEventListener("online", onRetry);
+    return () => removeEventListener("online", onRetry);
+  }, [problem, onRetry]);
   if (problem) {
     return (
       <div className="warning">

@@ -65,3 +65,14 @@ test.each([
   await expect.poll(text).toBe("as computed");
   expect(caption).toHaveBeenCalledExactlyOnceWith(undefined, expect.objectContaining({ gate: 0 }));
 });
+
+test("a model that failed to load is tried again when it is next needed, but not once closed", async () => {
+  openModel.mockReturnValueOnce({ ready: Promise.reject(new Error("offline")), close() {} });
+  const { session, arrive } = start();
+  await expect.poll(() => session.store.getState().problem).toBe("offline");
+  arrive();
+  await session.open();
+  expect(session.store.getState()).toMatchObject({ isReady: true, problem: undefined });
+  session.close();
+  expect(session.open).toThrow(expect.objectContaining({ name: "AbortError" }));
+});

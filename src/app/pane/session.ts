@@ -57,14 +57,23 @@ export function startSession(model: MenuModel, { held = false } = {}) {
   }
 
   let opened: OpenModel | undefined;
+  const closed = new AbortController();
   function open(): OpenModel {
+    closed.signal.throwIfAborted();
     if (opened) return opened;
     opened = openModel(
       { site: SITE_MODELS, model: model.folder ?? model.name },
       { backend, onProgress: (progress) => store.setState({ progress }) },
     );
-    store.setState({ isOpen: true });
-    opened.ready.then(() => store.setState({ isReady: true }), report);
+    store.setState({ isOpen: true, progress: undefined, problem: undefined });
+    opened.ready.then(
+      () => store.setState({ isReady: true }),
+      (error) => {
+        // Whatever needs the model next tries again: a new photo, the camera, or an album that is resumed.
+        opened = undefined;
+        report(error);
+      },
+    );
     return opened;
   }
 
@@ -120,6 +129,7 @@ export function startSession(model: MenuModel, { held = false } = {}) {
     },
     close() {
       for (const unsubscribe of subscriptions) unsubscribe();
+      closed.abort();
       opened?.close();
     },
   };

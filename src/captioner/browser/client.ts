@@ -5,13 +5,15 @@ import type { PictureOptions } from "../captioner.ts";
 import type { BackendName } from "../choose-backend.ts";
 import type { LoadProgress } from "../model.ts";
 import type { SearchModel } from "../search.ts";
-import { connect } from "./connection.ts";
+import { connect, WorkerError } from "./connection.ts";
 import type { TimedCaption } from "./engine.ts";
 import type { ModelSource } from "./source.ts";
 import type { CaptionerRoutes } from "./worker.ts";
 
 /** Shared by all open models: two at once would compete for the processor and spoil each other's timing. */
 const inTurn = pLimit(1);
+/** Many times the longest caption on a slow phone. */
+const PATIENCE_SECONDS = 60;
 
 export interface OpenOptions {
   backend?: BackendName;
@@ -25,9 +27,10 @@ export interface OpenModel extends SearchModel {
   close(): void;
 }
 
-/** Each model has a worker to itself, so closing it ends its download, its run and its memory at once. */
-export function openModel(source: ModelSource, { backend, onProgress }: OpenOptions): OpenModel {
-  const worker = connect<CaptionerRoutes>(new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }));
+function startWorker(source: ModelSource, { backend, onProgress }: OpenOptions) {
+  const worker = connect<CaptionerRoutes>(new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }), {
+    patience: PATIENCE_SECONDS,
+  });
   const ready = worker.call(async (remote) => {
     if (!isSecureContext) {
       throw new Error(
@@ -37,15 +40,41 @@ export function openModel(source: ModelSource, { backend, onProgress }: OpenOpti
     await remote.open(source, backend, proxy(onProgress));
   });
   ready.catch(worker.close);
+  return { ...worker, ready };
+}
 
-  async function ask<Result>(request: (remote: Remote<CaptionerRoutes>) => Promise<Result>, signal?: AbortSignal) {
-    await ready;
-    const result = await inTurn(() => {
-      signal?.throwIfAborted();
-      return worker.call(request);
-    });
+/**
+ * Each model has a worker to itself, so closing it ends its download, its run and its memory at once.
+ * Once the model has been ready, a worker that dies is replaced, and the call that it cut off is made once more.
+ */
+export function openModel(source: ModelSource, options: OpenOptions): OpenModel {
+  let worker = startWorker(source, options);
+  let isClosed = false;
+  const { ready } = worker;
+
+  type Request<Result> = (remote: Remote<CaptionerRoutes>) => Promise<Result>;
+  async function askOnce<Result>(request: Request<Result>, signal?: AbortSignal) {
     signal?.throwIfAborted();
-    return result;
+    if (!worker.isOpen() && !isClosed) worker = startWorker(source, options);
+    const own = worker;
+    await own.ready;
+    return inTurn(() => {
+      signal?.throwIfAborted();
+      return own.call(request);
+    });
+  }
+
+  async function ask<Result>(request: Request<Result>, signal?: AbortSignal) {
+    try {
+      await ready;
+      return await askOnce(request, signal).catch((error) => {
+        if (!(error instanceof WorkerError)) throw error;
+        return askOnce(request, signal);
+      });
+    } finally {
+      // Whoever has aborted wants neither the result nor the failure.
+      signal?.throwIfAborted();
+    }
   }
 
   return {
@@ -54,6 +83,9 @@ export function openModel(source: ModelSource, { backend, onProgress }: OpenOpti
     embed: (input) => ask((remote) => remote.embed(input)),
     entryOf: (picture) => ask((remote) => remote.entryOf(picture)),
     readPairs: (pairs, options) => ask((remote) => remote.readPairs(pairs), options?.signal),
-    close: worker.close,
+    close() {
+      isClosed = true;
+      worker.close();
+    },
   };
 }
