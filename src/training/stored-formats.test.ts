@@ -8,7 +8,7 @@ import { EncoderManifest, encoderFolder, languageOf } from "../captioner/manifes
 import { loadModel, planOf } from "../captioner/model.ts";
 import { createJoint } from "../captioner/search.ts";
 import { createWriter } from "../captioner/writer.ts";
-import { entryLength, sketchIn, vectorIn } from "../model/joint/entry.ts";
+import { sketchIn, vectorIn } from "../model/joint/entry.ts";
 import { filled, valuesOf } from "../ops/matrix.ts";
 import { tfjsBackend } from "../ops/tfjs/backend.ts";
 import { readManifest } from "../weights/files.ts";
@@ -56,7 +56,7 @@ test("a version 1 model computes what it did", async () => {
 
 test("a version 1 search index still finds its photo", async () => {
   const { encoder, joint } = await openModel();
-  const index = storedIndex(fixture("search-index"), entryLength(encoder));
+  const index = storedIndex(fixture("search-index"), encoder);
   const [[name, { stamp, hash, head }], ...others] = await index.readList();
   expect([name, stamp, others]).toEqual(["beach/dog.jpg", "1 2 3", []]);
   const { scale, codes } = vectorIn(head);
