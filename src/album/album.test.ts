@@ -64,6 +64,7 @@ describe("existing captions", () => {
     ["trip/mine.csv", `\ufeffMy photos;\r\n\r\nFile Name;Alt text\r\né 1.jpg;${TEXT}\r\n`],
     ["captions.txt", utf16(`image\tcaption\r\nC:\\Users\\me\\trip\\é 1.jpg\t${TEXT}`)],
     ["metadata.jsonl", utf16(JSON.stringify({ file_name: "trip/é 1.jpg", text: TEXT }))],
+    ["pasted.csv", `é\u00a01.jpg,"${TEXT}"`],
     ["padded.csv", `é 1.jpg,"\x1b[32m${TEXT}\x1b[0m\0"`],
     ["annotations/captions.json", JSON.stringify(coco)],
   ])("are found in %s, case %#", async (file, contents) => {

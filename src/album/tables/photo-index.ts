@@ -9,6 +9,9 @@ export interface Match {
 
 export const isAbsolute = (name: string): boolean => /^(\/|[a-z]+:)/i.test(name);
 
+/** A name that was typed or pasted may differ in its kind of space: a Mac puts a narrow one in a screenshot's. */
+const looseKeyOf = (name: string) => keyOf(name).replace(/\p{Zs}/gu, " ");
+
 function resolved(name: string): string {
   const parts: string[] = [];
   for (const part of name.split("/")) {
@@ -28,9 +31,9 @@ export class PhotoIndex {
 
   constructor(files: string[]) {
     this.#files = new Set(files);
-    this.#byKey = new Map(files.map((file) => [keyOf(file), file]));
+    this.#byKey = new Map(files.map((file) => [looseKeyOf(file), file]));
     for (const file of files) {
-      const parts = keyOf(file).split("/");
+      const parts = looseKeyOf(file).split("/");
       const endings = parts.map((_, start) => parts.slice(start).join("/"));
       for (const ending of new Set([...endings, withoutExtension(parts[parts.length - 1])])) {
         addTo(this.#byEnding, ending, file);
@@ -43,12 +46,12 @@ export class PhotoIndex {
   at(name: string, from: string): string | undefined {
     if (isAbsolute(name)) return undefined;
     const exact = resolved(`${from}/${name}`);
-    return this.#files.has(exact) ? exact : this.#byKey.get(keyOf(exact));
+    return this.#files.has(exact) ? exact : this.#byKey.get(looseKeyOf(exact));
   }
 
   /** The photos anywhere whose paths end most like the name. */
   search(name: string): Match {
-    const parts = keyOf(name).split("/");
+    const parts = looseKeyOf(name).split("/");
     for (let start = 0; start < parts.length; start++) {
       const files = this.#byEnding.get(parts.slice(start).join("/"));
       if (files) return { files, loose: start > 0 };
@@ -63,7 +66,7 @@ export class PhotoIndex {
 export function matchAll(names: string[], find: (name: string) => Match): Map<string, string[]> {
   const matches = Array.from(new Set(names), (name) => ({ name, ...find(name) }));
   const claims = new Map<string, string[]>();
-  for (const { name, files } of matches) if (files.length === 1) addTo(claims, files[0], keyOf(name));
+  for (const { name, files } of matches) if (files.length === 1) addTo(claims, files[0], looseKeyOf(name));
   const contested = new Set([...claims].filter(([, keys]) => new Set(keys).size > 1).map(([file]) => file));
   return new Map(
     matches.map(({ name, files, loose }) => [
