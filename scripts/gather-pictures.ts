@@ -11,6 +11,18 @@ const CAPTIONS = path.join(import.meta.dirname, "../data/beyond-coco");
 const CROP = /^(.*)@(\d+)_(\d+)_(\d+)_(\d+)\.png$/;
 const BLANK = /^blank\/([\da-f]{6})-([\da-f]{6})-(\d+)\.jpg$/;
 const BLANK_SIDE = 320;
+/** Repositories that no longer have the pictures at their head. */
+const COMMITS: Record<string, string> = {
+  "rathull/CTFs": "f35c219885f163ca00a045236dd44be489598837",
+  "sahibgoa/DCGAN-MNIST": "3ad0a09909fddf8cb95e7bf1be89a9ceab3df390",
+};
+
+function cloneInto(clone: string, repository: string): void {
+  const git = (...words: string[]) => execFileSync("git", words, { stdio: "inherit" });
+  git("init", "--quiet", clone);
+  git("-C", clone, "fetch", "--depth=1", `https://github.com/${repository}`, COMMITS[repository] ?? "HEAD");
+  git("-C", clone, "checkout", "--quiet", "FETCH_HEAD");
+}
 
 /** One colour at the top, another at the bottom, and a sensor's noise. */
 function blankFrame(name: string, top: string, bottom: string, noise: number) {
@@ -34,9 +46,8 @@ async function gather(name: string, folder: string): Promise<void> {
   }
   const repository = name.split("/", 2).join("/");
   const clone = path.join(folder, repository);
-  if (!existsSync(clone)) {
-    execFileSync("git", ["clone", "--depth=1", `https://github.com/${repository}`, clone], { stdio: "inherit" });
-  }
+  if (!existsSync(path.join(clone, ".git/index")) && !existsSync(file.replace(CROP, "$1")))
+    cloneInto(clone, repository);
   const crop = CROP.exec(file);
   if (crop) {
     const [left, top, width, height] = crop.slice(2).map(Number);
@@ -46,7 +57,7 @@ async function gather(name: string, folder: string): Promise<void> {
 
 const [folder] = process.argv.slice(2);
 if (!folder) throw new Error("Name a folder outside the project for the pictures.");
-for (const table of ["scenes.csv", "unreadable.csv"]) {
+for (const table of ["scenes.csv", "subjects.csv", "unreadable.csv"]) {
   const text = await readFile(path.join(CAPTIONS, table), "utf8");
   const rows = Papa.parse<{ file_name: string }>(text, { header: true, skipEmptyLines: true }).data;
   for (const row of rows) await gather(row.file_name, folder);
