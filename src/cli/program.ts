@@ -71,6 +71,7 @@ program
   .option("--hidden <n>", "the width of the hidden state, in place of the preset's", width)
   .option("--learning-rate <rate>", "the peak rate, in place of the preset's", numberFrom(1e-7, 1))
   .option("--dropout <share>", "before the output layer; other places get less", numberFrom(0, 0.9), 0.3)
+  .option("--place-dropout <share>", "of a photo's places at each step, which makes it quicker", numberFrom(0, 0.9), 0)
   .option("--seed <n>", "for the first weights, the order and the dropout", wholeNumberFrom(0, 2 ** 32), 1)
   .addHelpText(
     "after",

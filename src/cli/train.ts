@@ -33,6 +33,7 @@ interface Options {
   hidden?: number;
   learningRate?: number;
   dropout: number;
+  placeDropout: number;
   seed: number;
 }
 
@@ -72,12 +73,18 @@ export async function trainCommand(options: Options, command: Command): Promise<
   if (options.epochs === 0 && options.from === undefined) command.error("error: --epochs 0 needs --from.");
   if (options.searchOnly && options.from === undefined) command.error("error: --search-only needs --from.");
   const from = options.from === undefined ? undefined : await readDecoder(options.from);
+  const preset = presetOf(options, from);
+  if (options.placeDropout > 0 && preset.settings.attention === "printed") {
+    command.error(
+      "error: --place-dropout cannot be used with the printed attention, which has a weight for each place.",
+    );
+  }
   const destination = (encoder: EncoderManifest) =>
     claim(out ? path.resolve(out) : path.join(modelsFolder(), name ?? defaultName(options, encoder)), options, command);
 
   const job = {
     ...options,
-    preset: presetOf(options, from),
+    preset,
     from,
     destination,
     selfCriticalSteps: options.selfCritical,

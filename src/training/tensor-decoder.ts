@@ -4,7 +4,6 @@ import type { DecoderPlan } from "../model/decoder-weights.ts";
 import type { Features } from "../model/encoders/encoder.ts";
 import { constantsOf, type Weights } from "../model/weights.ts";
 import { tfjsOps } from "../ops/tfjs/ops.ts";
-import type { Example } from "./feature-cache.ts";
 
 export type Tensor = tf.Tensor2D;
 
@@ -31,8 +30,7 @@ export function withDecoder<Result>(
   }
 }
 
-export function featuresOf(examples: Example[], { encoder }: DecoderPlan): Features<Tensor> {
-  const features = examples.map((example) => example.features());
+export function featuresOf(features: Features<Float32Array>[], { encoder }: DecoderPlan): Features<Tensor> {
   const stacked = (part: keyof Features<unknown>, columns: number) => {
     const { length } = features[0][part];
     const values = new Float32Array(features.length * length);

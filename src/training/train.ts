@@ -7,7 +7,6 @@ import { quantise } from "../weights/quantise.ts";
 import { installEncoder } from "./conversion/install-encoder.ts";
 import { describeParts, encodeParts, readParts } from "./corpus.ts";
 import { captionExamples, scoreLine } from "./evaluation/captions.ts";
-import type { Example } from "./feature-cache.ts";
 import { fingerprint } from "./fingerprint.ts";
 import type { StoredDecoder } from "./models.ts";
 import type { Preset } from "./presets.ts";
@@ -49,6 +48,8 @@ export interface TrainingJob {
   /** Trains the joint embedding alone, and keeps all else of `from` as it is. */
   searchOnly?: boolean;
   dropout: number;
+  /** The share of a photo's places that each step leaves out. */
+  placeDropout: number;
   seed: number;
 }
 
@@ -62,7 +63,7 @@ const quantised = (weights: Map<string, FloatMatrix>): Map<string, Matrix> =>
 
 /** From folders of captioned photos to a model folder. Run again, it carries on from where it stopped. */
 export async function train(job: TrainingJob, backend: Backend, reporter: Reporter): Promise<string> {
-  const { preset, from, seed, dropout } = job;
+  const { preset, from, seed, dropout, placeDropout } = job;
   const listed = await readParts(job.data, job.unsure ?? [], reporter);
   const request = { sourceSha256: from?.manifest.encoder.sourceSha256, weightsFolder: job.encoderWeights };
   const encoder = await installEncoder(encoderNamed(preset.encoder), request, reporter);
@@ -94,16 +95,28 @@ export async function train(job: TrainingJob, backend: Backend, reporter: Report
   const plan = planOf(manifest);
   reporter.note(`${manifest.title}: ${source}, ${captions.length} captions, ${vocabulary.length} words.`);
 
-  const caption = (weights: Map<string, FloatMatrix>, photos: Example[]) =>
-    captionExamples({ plan, weights: quantised(weights), vocabulary }, photos, backend);
-  const validate = async (weights: Map<string, FloatMatrix>) =>
-    parts[0].val.length === 0 ? "" : `; validation ${scoreLine(scoreCaptions(await caption(weights, parts[0].val)))}`;
+  async function validate(weights: Map<string, FloatMatrix>): Promise<string> {
+    if (parts[0].val.length === 0) return "";
+    const captioned = await captionExamples({ plan, weights: quantised(weights), vocabulary }, parts[0].val, backend);
+    return `; validation ${scoreLine(scoreCaptions(captioned))}`;
+  }
 
   const { optimiser, learningRate } = preset;
-  const schedule = { epochs: job.epochs, leastSteps: LEAST_STEPS[from ? "inherited" : "fresh"], dropout, seed };
+  const leastSteps = LEAST_STEPS[from ? "inherited" : "fresh"];
+  const schedule = { epochs: job.epochs, leastSteps, dropout, placeDropout, seed };
   const likelihood = likelihoodSteps(lessonsOf(examples, vocabulary), schedule);
   const key = fingerprint(
-    [preset.settings, optimiser, learningRate, likelihood.steps, dropout, seed, from?.manifest.weights, vocabulary],
+    [
+      preset.settings,
+      optimiser,
+      learningRate,
+      likelihood.steps,
+      dropout,
+      placeDropout,
+      seed,
+      from?.manifest.weights,
+      vocabulary,
+    ],
     examples.map(({ featureFile, captions }) => [featureFile, captions]),
   );
   const phases: Phase[] = [{ title: "Training", key, seed, optimiser, learningRate, ...likelihood }];
@@ -114,22 +127,21 @@ export async function train(job: TrainingJob, backend: Backend, reporter: Report
       seed,
       optimiser: "adamw",
       learningRate: job.selfCriticalRate,
-      ...selfCriticalSteps(plan, vocabulary, examples, job.selfCriticalSteps),
+      ...selfCriticalSteps({ plan, vocabulary }, examples, { steps: job.selfCriticalSteps, placeDropout }, backend),
     });
   }
 
   let weights = initialWeights(plan, seed, from?.weights);
   for (const phase of phases) weights = await runPhase(phase, plan, weights, validate, reporter);
 
-  const ordinary = await caption(
-    weights,
-    parts.flatMap(({ unreadable, val }) => (unreadable ? [] : val)),
-  );
+  const stored = quantised(weights);
+  const ordinary = parts.flatMap(({ unreadable, val }) => (unreadable ? [] : val));
+  const captioned = await captionExamples({ plan, weights: stored, vocabulary }, ordinary, backend);
   const doubt = {
     unreadable: fitUnreadable(parts, seed) ?? from?.manifest.doubt?.unreadable,
-    leastConfidence: leastConfidenceOf(ordinary.map(({ beam }) => beam)),
+    leastConfidence: leastConfidenceOf(captioned.map(({ beam }) => beam)),
   };
-  const decoder = { manifest: { ...manifest, doubt }, weights: quantised(weights) };
+  const decoder = { manifest: { ...manifest, doubt }, weights: stored };
   await saveWithSearch(folder, decoder, parts, search, backend, reporter);
   return folder;
 }

@@ -49,7 +49,12 @@ export async function logLikelihoods(
       withDecoder(plan, weights, (decoder) => {
         // Where nothing joins the word before the cell, one row of it serves every photo.
         const wordRows = plan.settings.attention === "none" && !plan.settings.feedback ? 1 : photos.length;
-        const sight = decoder.see(featuresOf(photos, plan));
+        const sight = decoder.see(
+          featuresOf(
+            photos.map((photo) => photo.features()),
+            plan,
+          ),
+        );
         const visit = (
           prefix: Prefix,
           token: number,

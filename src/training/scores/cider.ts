@@ -10,11 +10,14 @@ interface Vector {
 
 /**
  * CIDEr-D (Vedantam et al., 2015) of a candidate against `referenceSets[photo]`, from 0 to 10: a hundredth of the figure
- * that papers print. An n-gram weighs less the more of the sets it occurs in.
+ * that papers print. An n-gram weighs less the more of the sets of `corpus` it occurs in.
  */
-export function ciderScorer(referenceSets: string[][][]): (candidate: string[], photo: number) => number {
+export function ciderScorer(
+  referenceSets: string[][][],
+  corpus = referenceSets,
+): (candidate: string[], photo: number) => number {
   const photosWith = new Map<string, number>();
-  for (const references of referenceSets) {
+  for (const references of corpus) {
     const ngrams = references.flatMap((tokens) => ORDERS.flatMap((order) => [...countNgrams(tokens, order).keys()]));
     for (const ngram of new Set(ngrams)) photosWith.set(ngram, (photosWith.get(ngram) ?? 0) + 1);
   }
@@ -24,7 +27,7 @@ export function ciderScorer(referenceSets: string[][][]): (candidate: string[], 
       const weights = countNgrams(tokens, order);
       let squares = 0;
       for (const [ngram, count] of weights) {
-        const weight = count * Math.log(referenceSets.length / (photosWith.get(ngram) ?? 1));
+        const weight = count * Math.log(corpus.length / (photosWith.get(ngram) ?? 1));
         weights.set(ngram, weight);
         squares += weight ** 2;
       }

@@ -42,6 +42,7 @@ test("every weight's gradient is the slope of the loss that the equations give",
       sentenceWeights: SENTENCE_WEIGHTS,
       labelSmoothing: 0.1,
       dropout: 0,
+      placeDropout: 0,
     };
     const { gradients } = gradientsOf(plan, weights, batch, randomFor(0));
 

@@ -7,7 +7,7 @@ import type { Weights } from "../../model/weights.ts";
 import { gatherRows } from "../../ops/tfjs/gather.ts";
 import type { Example } from "../feature-cache.ts";
 import { featuresOf, type Tensor, type TensorDecoder, tokenColumn, withDecoder } from "../tensor-decoder.ts";
-import { dropoutWith } from "./dropout.ts";
+import { dropoutWith, dropPlaces } from "./dropout.ts";
 import type { Random } from "./random.ts";
 
 /** Only g·V·v matters to the words, so without a pull on its mean the gate shrinks towards 0 and shows nothing. */
@@ -20,6 +20,7 @@ export interface Batch {
   sentenceWeights: number[];
   labelSmoothing: number;
   dropout: number;
+  placeDropout: number;
 }
 
 /** The weighted sum of the targets' negative log-probabilities. Smoothing acts on the gradient alone. */
@@ -90,7 +91,7 @@ function lossOf(decoder: TensorDecoder, plan: DecoderPlan, features: Features<Te
 export function gradientsOf(plan: DecoderPlan, weights: Weights, batch: Batch, random: Random) {
   const names = [...weights.keys()];
   const work = (decoder: TensorDecoder) => {
-    const features = featuresOf(batch.examples, plan);
+    const features = featuresOf(dropPlaces(batch.examples, batch.placeDropout, plan, random), plan);
     const differentiate = tf.valueAndGrads(() => lossOf(decoder, plan, features, batch));
     const { value, grads } = differentiate(names.map((name) => decoder.weight(name)));
     return {

@@ -11,13 +11,14 @@ interface Schedule {
   /** Without `epochs`, a small data set gets as many as it takes to make this many steps. */
   leastSteps: number;
   dropout: number;
+  placeDropout: number;
   seed: number;
 }
 
 /** Makes people's captions more likely: Eq. 22. */
 export function likelihoodSteps(
   lessons: Lesson[],
-  { epochs, leastSteps, dropout, seed }: Schedule,
+  { epochs, leastSteps, dropout, placeDropout, seed }: Schedule,
 ): Pick<Phase, "steps" | "stepsPerReport" | "batchAt"> {
   const epochOf = (index: number) => ({ index, batches: batchesOf(lessons, randomFor(seed, "epoch", index)) });
   let epoch = epochOf(0);
@@ -26,7 +27,7 @@ export function likelihoodSteps(
   return {
     steps: count * perEpoch,
     stepsPerReport: perEpoch * Math.ceil(count / MAX_REPORTS),
-    batchAt(step) {
+    async batchAt(step) {
       const index = Math.floor(step / perEpoch);
       if (index !== epoch.index) epoch = epochOf(index);
       const batch = epoch.batches[step % perEpoch];
@@ -37,6 +38,7 @@ export function likelihoodSteps(
         sentenceWeights: sentences.map(() => 1),
         labelSmoothing: LABEL_SMOOTHING,
         dropout,
+        placeDropout,
       };
     },
   };

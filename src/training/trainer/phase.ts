@@ -20,7 +20,7 @@ export interface Phase {
   optimiser: OptimiserName;
   learningRate: number;
   /** `reward` is what to report, where the loss says nothing. */
-  batchAt(step: number, weights: Weights, random: Random): Batch & { reward?: number };
+  batchAt(step: number, weights: Weights, random: Random): Promise<Batch & { reward?: number }>;
 }
 
 export async function runPhase(
@@ -43,7 +43,7 @@ export async function runPhase(
     let figures: number[] = [];
     for (let step = first; step < steps; step++) {
       const random = randomFor(seed, title, step);
-      const batch = phase.batchAt(step, weights, random);
+      const batch = await phase.batchAt(step, weights, random);
       const { loss, gradients } = gradientsOf(plan, weights, batch, random);
       const done = step + 1;
       descend(parameters, gradients, phase.optimiser, rateAt(step, steps, phase.learningRate), done);

@@ -1,91 +1,96 @@
-import * as tf from "@tensorflow/tfjs-core";
-import { topOf } from "../../model/decoder.ts";
+import { beamSearch, foundBeams, PLAIN_SEARCH, searchInputs } from "../../model/beam-search.ts";
 import type { DecoderPlan } from "../../model/decoder-weights.ts";
 import { MAX_WORDS } from "../../model/limits.ts";
-import { END, START, UNKNOWN, wordsOf } from "../../model/vocabulary.ts";
+import { END, tokeniser, wordsOf } from "../../model/vocabulary.ts";
 import type { Weights } from "../../model/weights.ts";
-import { chunks } from "../chunks.ts";
+import type { Backend } from "../../ops/backend.ts";
 import type { Example } from "../feature-cache.ts";
 import { ciderScorer } from "../scores/cider.ts";
-import { invents, isBroken } from "../scores/faults.ts";
-import { featuresOf, tokenColumn, withDecoder } from "../tensor-decoder.ts";
+import { isBroken } from "../scores/faults.ts";
 import type { Phase } from "./phase.ts";
-import { drawIndex, type Random } from "./random.ts";
+import { drawIndex } from "./random.ts";
 
 const PHOTOS = 24;
-const SAMPLES = 5;
-const TEMPERATURE = 0.77;
-/** Every sampled word is a risk, so on CIDEr-D alone captions shrink until their validation scores fall again. */
-const BREVITY_EXPONENT = 0.3;
-/** CIDEr-D charges nothing for a likely object that is not there. Such a sentence keeps this much of its reward. */
-const INVENTING_SHARE = 0.75;
+const SEARCH = { ...PLAIN_SEARCH, width: 5 };
+const FREE = { forced: [], banned: [], mentions: [], minWords: 1, maxWords: MAX_WORDS };
+/** Of one reference beside a photo's beams. It keeps the probabilities meaningful, which doubt and search rely on. */
+const REFERENCE_WEIGHT = 0.05;
 const LEAST_STEPS_PER_REPORT = 100;
-const MAX_REPORTS = 6;
+const MAX_REPORTS = 4;
 
-/** `SAMPLES` sentences for each photo, drawn word by word from the model. */
-function sampleSentences(plan: DecoderPlan, weights: Weights, examples: Example[], random: Random): number[][] {
-  return withDecoder(plan, weights, (decoder) => {
-    const sentences = Array.from({ length: examples.length * SAMPLES }, (): number[] => []);
-    const unfinished = (sentence: number[]) => sentence.at(-1) !== END;
-    const sight = decoder.see(featuresOf(examples, plan));
-    let state = decoder.initialState(sight, sentences.length);
-    for (let position = 0; position < MAX_WORDS && sentences.some(unfinished); position++) {
-      const word = decoder.embed(tokenColumn(sentences.map((sentence) => sentence.at(-1) ?? START)));
-      state = decoder.advance(sight, state, word, position).state;
-      const probabilities = tf.softmax(tf.div(decoder.logits(topOf(state)), TEMPERATURE)).dataSync<"float32">();
-      for (const [row, sentence] of sentences.entries()) {
-        if (!unfinished(sentence)) continue;
-        sentence.push(drawIndex(probabilities.subarray(row * plan.tokens, (row + 1) * plan.tokens), 1, random));
-      }
-    }
-    return sentences;
-  });
+const sumOf = (numbers: number[]) => numbers.reduce((sum, number) => sum + number, 0);
+const meanOf = (numbers: number[]) => sumOf(numbers) / numbers.length;
+
+/** How likely a photo is to be drawn. A reward from a single reference is mostly noise. */
+const shareOf = ({ length }: unknown[]) => length ** 2;
+
+/** Each photo's beams, as tokens. Sentences drawn word by word are much worse than these, and teach far more slowly. */
+async function searchEach(plan: DecoderPlan, weights: Weights, examples: Example[], backend: Backend) {
+  // A backend may take the same matrix object to hold the same values, and training has moved them.
+  const current = new Map(Array.from(weights, ([name, matrix]) => [name, { ...matrix }]));
+  const program = await backend.compile(beamSearch(plan, current, SEARCH));
+  const beams: number[][][] = [];
+  for (const example of examples) {
+    const found = foundBeams(await program.run(searchInputs(plan, SEARCH, example.features(), FREE)));
+    beams.push(found.slice(0, SEARCH.width).map(({ tokens }) => [...tokens.map(({ token }) => token), END]));
+  }
+  program.dispose();
+  return beams;
 }
-
-const meanOf = (numbers: number[]) => numbers.reduce((sum, number) => sum + number) / numbers.length;
 
 /** CIDEr-D, with the end token scored as a word, or stopping on "a" would pay. A broken sentence earns nothing. */
 function rewarder(vocabulary: string[], examples: Example[]): (tokens: number[], photo: number) => number {
   const references = examples.map(({ captions }) => captions.map((text) => [...wordsOf(text), vocabulary[END]]));
-  const cider = ciderScorer(references);
+  // Among photos with fewer captions than those usually drawn, a stock phrase would seem rare, and pay too well.
+  const usual = sumOf(references.map((set) => set.length * shareOf(set))) / sumOf(references.map(shareOf));
+  const cider = ciderScorer(
+    references,
+    references.filter(({ length }) => length >= Math.floor(usual)),
+  );
   return (tokens, photo) => {
     const words = tokens.map((token) => vocabulary[token]);
-    const said = tokens.at(-1) === END ? words.slice(0, -1) : words;
-    // Reserved tokens are sampled and punished. Left out, they would soak up the probability that bad samples lose.
-    if (tokens.includes(START) || tokens.includes(UNKNOWN) || isBroken(said)) return 0;
-    const shortness = Math.min(1, tokens.length / meanOf(references[photo].map(({ length }) => length)));
-    const truth = invents({ candidate: said.join(" "), references: examples[photo].captions }) ? INVENTING_SHARE : 1;
-    return cider(words, photo) * shortness ** BREVITY_EXPONENT * truth;
+    return isBroken(words.slice(0, -1)) ? 0 : cider(words, photo);
   };
 }
 
-/** Self-critical training (Rennie et al., 2017): a sampled sentence becomes more likely if it beats the photo's others. */
+/**
+ * Self-critical training (Rennie et al., 2017) on the beams, as in Cornia et al. (2020):
+ * a caption becomes more likely if it beats the photo's others.
+ */
 export function selfCriticalSteps(
-  plan: DecoderPlan,
-  vocabulary: string[],
+  { plan, vocabulary }: { plan: DecoderPlan; vocabulary: string[] },
   examples: Example[],
-  steps: number,
+  { steps, placeDropout }: { steps: number; placeDropout: number },
+  backend: Backend,
 ): Pick<Phase, "steps" | "stepsPerReport" | "batchAt"> {
   const rewardOf = rewarder(vocabulary, examples);
-  // Captions squared: a reward from a single reference is mostly noise.
-  const shares = Float32Array.from(examples, ({ captions }) => captions.length ** 2);
-  const total = shares.reduce((sum, share) => sum + share);
+  const tokensOf = tokeniser(vocabulary);
+  const shares = Float32Array.from(examples, ({ captions }) => shareOf(captions));
+  const total = sumOf([...shares]);
   return {
     steps,
     stepsPerReport: Math.max(LEAST_STEPS_PER_REPORT, Math.ceil(steps / MAX_REPORTS)),
-    batchAt(_, weights, random) {
+    async batchAt(_, weights, random) {
       const photos = Array.from({ length: Math.min(PHOTOS, examples.length) }, () => drawIndex(shares, total, random));
       const chosen = photos.map((photo) => examples[photo]);
-      const sentences = sampleSentences(plan, weights, chosen, random);
-      const rewards = sentences.map((tokens, row) => rewardOf(tokens, photos[Math.floor(row / SAMPLES)]));
-      const advantages = chunks(rewards, SAMPLES).flatMap((own) => own.map((reward) => reward - meanOf(own)));
+      const beams = await searchEach(plan, weights, chosen, backend);
+      const rewards = beams.map((own, at) => own.map((tokens) => rewardOf(tokens, photos[at])));
+      // A longer reference would add steps to the whole batch.
+      const longest = Math.max(...beams.flat().map(({ length }) => length));
+      const rows = chosen.flatMap(({ captions }, at) => {
+        const reference = [...tokensOf(wordsOf(captions[Math.floor(random.quick() * captions.length)])), END];
+        const ranked = beams[at].map((tokens, beam) => ({ tokens, weight: rewards[at][beam] - meanOf(rewards[at]) }));
+        const fillers = Array.from({ length: SEARCH.width - ranked.length }, () => ({ tokens: [END], weight: 0 }));
+        return [...ranked, ...fillers, { tokens: reference.slice(0, longest), weight: REFERENCE_WEIGHT }];
+      });
       return {
         examples: chosen,
-        sentences,
-        sentenceWeights: advantages,
+        sentences: rows.map(({ tokens }) => tokens),
+        sentenceWeights: rows.map(({ weight }) => weight),
         labelSmoothing: 0,
         dropout: 0,
-        reward: 100 * meanOf(rewards),
+        placeDropout,
+        reward: 100 * meanOf(rewards.flat()),
       };
     },
   };
