@@ -2,7 +2,7 @@ import { wordsOf } from "../../model/vocabulary.ts";
 import { kindsIn } from "./object-kinds.ts";
 import type { Judged } from "./scores.ts";
 
-/** Words that no English sentence of a caption's kind ends on. */
+/** Words that no caption ends on. Fewer than `dangles` avoids, since "with its tongue out" is whole. */
 const UNFINISHED = new Set(
   `a an the and or but of with in on at to for from by into onto near next while as is are has have that their his its`.split(
     " ",

@@ -14,7 +14,7 @@ const PHOTOS = 24;
 const SEARCH = { ...PLAIN_SEARCH, width: 5 };
 const FREE = { forced: [], banned: [], mentions: [], minWords: 1, maxWords: MAX_WORDS };
 /** Of one reference beside a photo's beams. It keeps the probabilities meaningful, which doubt and search rely on. */
-const REFERENCE_WEIGHT = 0.05;
+const REFERENCE_WEIGHT = 0.1;
 const LEAST_STEPS_PER_REPORT = 100;
 const MAX_REPORTS = 4;
 
