@@ -2,7 +2,7 @@ import { distance } from "fastest-levenshtein";
 import { RESERVED_WORDS } from "../model/vocabulary.ts";
 import { isEnglish } from "../model/wording/english.ts";
 import { NEUTRAL_WORDS } from "../model/wording/reword.ts";
-import { isWithheld } from "../model/wording/withheld.ts";
+import { isWithheld, OF_THINGS_ONLY } from "../model/wording/withheld.ts";
 import type { People } from "./options.ts";
 
 const NEAR_WORDS = 3;
@@ -14,6 +14,8 @@ export interface Lexicon {
   english: boolean;
   neutral: boolean;
   withheld: number[];
+  /** The tokens of those among them that may describe a thing, by their spelling. */
+  ofThings: Map<string, number>;
   /** What each token usually reads as; nothing for those that are never written. */
   readings: (string | undefined)[];
   /** The token that is spelled so, unless it is never written. */
@@ -28,6 +30,7 @@ export function lexiconOf(vocabulary: string[], people: People = "neutral"): Lex
   const english = isEnglish(vocabulary);
   const neutral = english && people === "neutral";
   const withheld: number[] = [];
+  const ofThings = new Map<string, number>();
   const readings: (string | undefined)[] = [];
   const spelled = new Map<string, number>();
   const byReading = new Map<string, number[]>();
@@ -35,6 +38,7 @@ export function lexiconOf(vocabulary: string[], people: People = "neutral"): Lex
     if (token < RESERVED_WORDS.length) continue;
     if (english && isWithheld(word)) {
       withheld.push(token);
+      if (OF_THINGS_ONLY.has(word)) ofThings.set(word, token);
       continue;
     }
     const reading = (neutral && NEUTRAL_WORDS.get(word)) || word;
@@ -47,6 +51,7 @@ export function lexiconOf(vocabulary: string[], people: People = "neutral"): Lex
     english,
     neutral,
     withheld,
+    ofThings,
     readings,
     tokenOf: (word) => spelled.get(word),
     tokensReading: (word) => byReading.get(word) ?? [],

@@ -1,10 +1,11 @@
+import type { FoundBeam } from "../model/beam-search.ts";
 import { MAX_MENTIONS, MAX_READ_WORDS, MAX_WORDS } from "../model/limits.ts";
 import type { Rules } from "../model/rules.ts";
 import { UNKNOWN, wordsOf } from "../model/vocabulary.ts";
 import { dangles } from "../model/wording/english.ts";
 import type { Piece } from "../model/wording/piece.ts";
-import { NEUTRAL_WORDS, reword } from "../model/wording/reword.ts";
-import { isWithheld, NOT_OF_PEOPLE } from "../model/wording/withheld.ts";
+import { isGendered, reword } from "../model/wording/reword.ts";
+import { isHarmless, isWithheld, NOT_OF_PEOPLE } from "../model/wording/withheld.ts";
 import { type Lexicon, lexiconOf } from "./lexicon.ts";
 import { type CaptionOptions, checkedOptions, SteeringError } from "./options.ts";
 
@@ -14,6 +15,8 @@ export interface Steering {
   steers: boolean;
   /** To be tried in turn, until one gives a caption. Each leaves the rewording less to undo. */
   attempts: Iterable<Rules>;
+  /** Rules for one more search, if a word that may describe a thing was withheld where the model preferred it. */
+  loosened?(rules: Rules, best: FoundBeam): Rules | undefined;
   /** The words that the user reads for the model's, or nothing if they would break what was asked. */
   worded(words: string[]): Piece[] | undefined;
   allows(word: string): boolean;
@@ -27,6 +30,8 @@ function refuse(message: string): never {
 }
 
 export function unknownWordNote(word: string, lexicon: Lexicon): string {
+  if (lexicon.ofThings.has(word))
+    return `A caption uses the word ${quoted([word])} only before the names of some things.`;
   if (lexicon.english && isWithheld(word)) return `No caption uses the word ${quoted([word])}.`;
   const near = lexicon.near(word);
   return `The model does not know the word ${quoted([word])}.${near.length > 0 ? ` It knows ${quoted(near)}.` : ""}`;
@@ -44,7 +49,8 @@ function demandsOf(options: CaptionOptions, lexicon: Lexicon) {
   const { minWords = 1, maxWords = MAX_WORDS } = options;
   const start = wordsOf(options.startWith ?? "");
   const mention = [...new Set(options.mention?.flatMap(wordsOf))];
-  const never = new Set(options.never?.flatMap(wordsOf).filter((word) => !(lexicon.english && isWithheld(word))));
+  const mayBeWritten = (word: string) => !(lexicon.english && isWithheld(word)) || lexicon.ofThings.has(word);
+  const never = new Set(options.never?.flatMap(wordsOf).filter(mayBeWritten));
   // "Never dog" rules out "dog's" and "hot-dog" too.
   const allows = (word: string) => never.size === 0 || ![word, ...word.split(/['-]/)].some((part) => never.has(part));
 
@@ -54,7 +60,12 @@ function demandsOf(options: CaptionOptions, lexicon: Lexicon) {
   if (needed > maxWords) refuse(`The words asked for are ${needed}, and the caption can have at most ${maxWords}.`);
   const clashes = [...new Set([...start, ...mention])].filter((word) => !allows(word));
   if (clashes.length > 0) refuse(`A caption cannot both have ${quoted(clashes)} and leave it out.`);
-  requireKnown([...start, ...mention, ...never], lexicon);
+  const ordinary = [
+    ...start.filter((word, at) => !(lexicon.ofThings.has(word) && isHarmless(word, at, start))),
+    ...mention,
+    ...[...never].filter((word) => !lexicon.ofThings.has(word)),
+  ];
+  requireKnown(ordinary, lexicon);
   return { start, mention, never, allows, minWords, maxWords };
 }
 
@@ -65,14 +76,14 @@ export function checkSteering(options: CaptionOptions, vocabulary: string[]): vo
 
 export function steeringOf(options: CaptionOptions, lexicon: Lexicon): Steering {
   const { start, mention, never, allows, minWords, maxWords } = demandsOf(options, lexicon);
-  const { vocabulary, readings, english, neutral } = lexicon;
+  const { vocabulary, readings, english, neutral, ofThings } = lexicon;
   const asked = new Set([...start, ...mention]);
   const tokensWhere = (test: (word: string, token: number) => boolean) =>
     vocabulary.flatMap((word, token) => (test(word, token) ? [token] : []));
 
   /** Asking for "person" lets the model write "woman". Asking for "woman" gets that very word. */
   function tokensFor(word: string, shunned: (word: string) => boolean): number[] {
-    const own = lexicon.tokenOf(word);
+    const own = lexicon.tokenOf(word) ?? ofThings.get(word);
     const others = lexicon.tokensReading(word).filter((token) => !asked.has(vocabulary[token]));
     return [...(own === undefined ? [] : [own]), ...others.filter((token) => !shunned(vocabulary[token]))];
   }
@@ -97,23 +108,30 @@ export function steeringOf(options: CaptionOptions, lexicon: Lexicon): Steering 
 
   function* attempts() {
     yield rulesWithout();
-    const isGendered = (word: string) => neutral && NEUTRAL_WORDS.has(word);
     if (neutral) yield rulesWithout(isGendered);
-    if (english) yield rulesWithout((word) => isGendered(word) || NOT_OF_PEOPLE.has(word));
+    if (english) yield rulesWithout((word) => (neutral && isGendered(word)) || NOT_OF_PEOPLE.has(word));
   }
 
   const holds = (words: string[]) =>
     words.length >= minWords &&
     words.every(allows) &&
+    words.every((word, at) => !ofThings.has(word) || isHarmless(word, at, words)) &&
     start.every((word, at) => words[at] === word) &&
     mention.every((word) => words.includes(word));
   // "A black" stays only if the user also said of what, and an article only if they gave the word after it.
   const keeps = (word: string, at: number) =>
-    NOT_OF_PEOPLE.has(word) || /^an?$/.test(word) ? at < start.length - 1 : NEUTRAL_WORDS.has(word) && asked.has(word);
+    NOT_OF_PEOPLE.has(word) || /^an?$/.test(word) ? at < start.length - 1 : isGendered(word) && asked.has(word);
 
   return {
     steers: asked.size > 0 || never.size > 0 || minWords > 1 || maxWords < MAX_WORDS,
     attempts: attempts(),
+    loosened(rules, { tokens }) {
+      const free = tokens.slice(start.length);
+      const isPreferred = (other: number) => free.some(({ token, logits }) => logits[other] > logits[token]);
+      const wanted = [...ofThings].flatMap(([word, token]) => (allows(word) && isPreferred(token) ? token : []));
+      if (wanted.length === 0) return undefined;
+      return { ...rules, banned: rules.banned.filter((token) => !wanted.includes(token)) };
+    },
     allows,
     worded(words) {
       if (!english) return unchanged(words);

@@ -95,6 +95,29 @@ test("a withheld word is neither written nor a runner-up, however likely, unless
   expect((await swedish.write({ startWith: "en man", maxWords: 3 })).beams[0].text).toBe("En man fat.");
 });
 
+test("'Chinese' is written of food, and of nothing else, however likely", async () => {
+  const words = ["a", "and", "man", "food", "chinese", "oriental"];
+  const texts = [];
+  for (let seed = 0; seed < 20; seed++) {
+    const { write } = await writerOf(seed, { words, favours: { chinese: 3, food: 3, oriental: 9 } });
+    const { beams } = await write({ beam: 16, minWords: 2, maxWords: 3, detail: true });
+    expect(new Set(beams.map(({ text }) => text)).size).toBe(beams.length);
+    expect(JSON.stringify(beams.flatMap(({ words }) => words.map(({ runnersUp }) => runnersUp)))).not.toMatch(
+      /chin|ori/,
+    );
+    expect(JSON.stringify(await write({ beam: 16, maxWords: 3, never: ["Chinese"] }))).not.toMatch(/chinese/i);
+    texts.push(...beams.map(({ text }) => text));
+  }
+  expect(texts).toContain("Chinese food.");
+  expect(texts.filter((text) => /oriental|chinese(?! food)/i.test(text))).toEqual([]);
+
+  const { write } = await writerOf(1, { words });
+  expect((await write({ startWith: "Chinese food and" })).beams[0].text).toMatch(/^Chinese food and/);
+  for (const options of [{ startWith: "a Chinese man" }, { startWith: "a Chinese" }, { mention: ["Chinese"] }]) {
+    await expect(write(options)).rejects.toThrow(/only before the names of some things/);
+  }
+});
+
 test("an article that the user gave stays, even a wrong one", async () => {
   const { write } = await writerOf(1, { words: ["a", "and", "old", "dog"] });
   expect((await write({ startWith: "a old dog", maxWords: 3 })).beams[0].text).toBe("A old dog.");

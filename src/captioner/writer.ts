@@ -101,7 +101,13 @@ export async function createWriter(
       for (const rules of telling.steering.attempts) {
         const found = await search(features, rules, width, gate);
         if (!telling.steering.steers && gate === undefined) noteConfidence(features, found);
-        const beams = beamsOf(found, width, telling);
+        const loosened = found[0] && telling.steering.loosened?.(rules, found[0]);
+        const more = loosened ? await search(features, loosened, width, gate) : [];
+        // It can only add captions, and only those that the first search could not have found.
+        const added = more.filter(({ tokens }) =>
+          tokens.some(({ token }, at) => at >= rules.forced.length && rules.banned.includes(token)),
+        );
+        const beams = beamsOf([...found, ...added], width, telling);
         if (beams.length === 0) continue;
         const unsure = await doubtAbout(features, telling.lexicon);
         return { beams, ...(unsure && { unsure }), ...attended };

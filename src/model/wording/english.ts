@@ -47,31 +47,14 @@ const NOUNS_IN_ING = setOf(`bathing bedding boxing building clothing cooking din
 
 export const isParticiple = (word: string): boolean => word.endsWith("ing") && !NOUNS_IN_ING.has(word);
 
-const ANIMALS = setOf(`animal beagle bear bird boxer bull bulldog calf canine cat cattle chicken chihuahua collie cow
-  cub dachshund dalmatian dalmation deer doberman dog doggie doggy dolphin donkey duck eagle elephant fox giraffe goat
-  goose greyhound hawk horse hound husky kitten kitty lab labrador lamb lion mallard monkey ostrich owl panda parrot
-  peacock penguin pig pigeon pitbull pony poodle pug pup puppy puppies rabbit ram retriever rottweiler seagull seal sheep
-  sheepdog shepherd spaniel squirrel swan terrier tiger turkey wolf zebra`);
-
-const PEOPLE = setOf(`person people child children kid baby babies toddler infant teenager teen youth youngster adult
-  someone somebody couple family friend parent grandparent sibling partner newlywed student tourist pedestrian owner
-  player athlete batter catcher pitcher umpire referee goalie coach skier surfer skater skateboarder snowboarder
-  boarder rider biker cyclist bicyclist motorcyclist jockey swimmer runner hiker climber gymnast wrestler footballer
-  cheerleader dancer singer musician guitarist artist performer model chef cook baker server vendor worker farmer fisher
-  officer soldier guard firefighter doctor nurse teacher driver passenger photographer businessperson businesspeople`);
-
-const among = (nouns: Set<string>) => (word: string) => nouns.has(word) || nouns.has(word.replace(/'?s$/, ""));
-export const isAnimal = among(ANIMALS);
-/** For words that say nothing of gender. */
-export const isPerson = among(PEOPLE);
-
 const IRREGULAR_PLURALS = mapOf(
   "person>people child>children grandchild>grandchildren businessperson>businesspeople baby>babies",
 );
 export const pluralOf = (noun: string): string => IRREGULAR_PLURALS.get(noun) ?? `${noun}s`;
 
 const IRREGULAR_VERBS = mapOf(`is>are was>were has>have does>do goes>go isn't>aren't wasn't>weren't doesn't>don't
-  hasn't>haven't lies>lie ties>tie dies>die skis>ski focuses>focus`);
+  hasn't>haven't lies>lie ties>tie unties>untie dies>die vies>vie skis>ski skies>ski water-skis>water-ski
+  waterskis>waterski focuses>focus`);
 
 /** The form that goes with "they". Anything but a verb in the third person singular comes back as it is. */
 export function pluralVerb(word: string): string {

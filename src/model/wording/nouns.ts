@@ -1,15 +1,5 @@
-import {
-  ADJECTIVES,
-  COUNTS,
-  DETERMINERS,
-  endsPhrase,
-  isAnimal,
-  isParticiple,
-  isPerson,
-  mapOf,
-  pluralOf,
-  setOf,
-} from "./english.ts";
+import { isPerson, opensAnimal } from "./creatures.ts";
+import { ADJECTIVES, COUNTS, DETERMINERS, endsPhrase, isParticiple, mapOf, pluralOf, setOf } from "./english.ts";
 import { becoming, dropping, type Piece, type Rule, wordAt, wordsAfter } from "./piece.ts";
 
 const SINGULARS = mapOf(`man>person woman>person lady>person guy>person gentleman>person dude>person gal>person
@@ -23,7 +13,10 @@ const SINGULARS = mapOf(`man>person woman>person lady>person guy>person gentlema
   fisherman>fisher workman>worker repairman>worker handyman>worker cameraman>photographer mailman>courier
   postman>courier salesman>seller saleswoman>seller serviceman>soldier horseman>rider horsewoman>rider cowboy>rider
   cowgirl>rider batsman>batter baseman>fielder sportsman>athlete swordsman>fencer stuntman>performer spaceman>astronaut
-  waitress>server waiter>server stewardess>attendant hostess>host actress>actor ballerina>dancer showgirl>dancer`);
+  waitress>server waiter>server stewardess>attendant hostess>host actress>actor ballerina>dancer showgirl>dancer
+  nun>monastic monk>monastic`);
+/** In captions these are more often a bed, a costume or a chess piece than a person. */
+const TITLES = mapOf("king>monarch queen>monarch prince>royal princess>royal");
 
 const genderedPlural = (noun: string) =>
   noun.endsWith("man")
@@ -41,7 +34,7 @@ interface Noun {
 }
 
 const NOUNS = new Map<string, Noun>();
-for (const [singular, neutral] of SINGULARS) {
+for (const [singular, neutral] of [...SINGULARS, ...TITLES]) {
   for (const [plural, word] of [[false, singular] as const, [true, genderedPlural(singular)] as const]) {
     NOUNS.set(word, { neutral, plural, possessive: false }).set(`${word}'s`, { neutral, plural, possessive: true });
     // People often leave out the apostrophe of "man's" and "women's".
@@ -54,12 +47,19 @@ function written({ neutral, plural, possessive }: Noun): string {
   return possessive ? `${word}${word.endsWith("s") ? "'" : "'s"}` : word;
 }
 
-/** Each gendered noun, and what it becomes where nothing around it says otherwise. */
-export const NEUTRAL_NOUNS = new Map(Array.from(NOUNS, ([word, noun]) => [word, written(noun)]));
+const isTitle = (word: string) => TITLES.has(word) || TITLES.has(word.replace(/('|(?<=ss)e)?s$/, ""));
 
-export const namesPerson = (word: string): boolean => isPerson(word) || NOUNS.has(word);
+/** Each noun that is usually gendered, and what it becomes where nothing around it says otherwise. */
+export const NEUTRAL_NOUNS = new Map(
+  [...NOUNS].flatMap(([word, noun]) => (isTitle(word) ? [] : [[word, written(noun)] as const])),
+);
 
-const VERBS = /^(sit|stand|walk|pose|play|look|smile|hold|ride|eat|jump|run|wear)s?$|ed$/;
+export const isGenderedNoun = (word: string): boolean => NOUNS.has(word);
+
+export const namesPerson = (pieces: Piece[], at: number): boolean =>
+  isPerson(wordAt(pieces, at)) || (NOUNS.has(wordAt(pieces, at)) && !isThing(pieces, at));
+
+const VERBS = /^(sit|stand|walk|pose|play|look|smile|hold|ride|eat|jump|run|wear|wave|talk)s?$|ed$/;
 const SEXES = setOf("male female");
 
 /** "A female tennis player" loses a word. In "a female is playing" it is a noun, and "a male lion" is no person. */
@@ -67,9 +67,10 @@ export const sexAsAdjective: Rule = (pieces, at) => {
   if (!SEXES.has(wordAt(pieces, at))) return undefined;
   const count = wordAt(pieces, at + 1) === "and" && SEXES.has(wordAt(pieces, at + 2)) ? 3 : 1;
   const [next] = wordsAfter(pieces, at + count - 1, 1);
-  if (endsPhrase(next) || isParticiple(next) || isAnimal(next) || DETERMINERS.has(next)) return undefined;
+  if (endsPhrase(next) || isParticiple(next) || opensAnimal(pieces, at + count) || DETERMINERS.has(next))
+    return undefined;
   const isVerb = VERBS.test(next) || (count === 1 && /(?<!tenni|s|sport)s$|ly$/.test(next));
-  return namesPerson(next) || !isVerb ? dropping(count) : undefined;
+  return isPerson(next) || NOUNS.has(next) || !isVerb ? dropping(count) : undefined;
 };
 
 const COMPOUNDS = mapOf(`baby+child>baby toddler+child>toddler infant+child>infant teenage+child>teenager
@@ -112,9 +113,24 @@ const FIGURES = setOf("snow spider bat super iron pac gingerbread lego wonder bu
 const NOT_PEOPLE = setOf("made bug bugs liberty hole nature");
 const WESTERN_WEAR = setOf("hat hats boot boots gear outfit outfits costume costumes clothes attire style");
 
+const NOT_AT_COURT = setOf("bed beds bedroom mattress chess chessboard pawn pawns card cards bee bees hive sign");
+
+/** "A king size bed", "Martin Luther King", "dressed as a nun". */
+function isOnlyNamedSo(pieces: Piece[], at: number): boolean {
+  const [link, before, word, next] = wordsAfter(pieces, at - 3, 4);
+  if (link === "as" || link === "like") return true;
+  if (!isTitle(word)) return /^(costume|outfit|attire)s?$/.test(next) || opensAnimal(pieces, at + 1);
+  const isCommonNoun =
+    DETERMINERS.has(before) || ADJECTIVES.has(before) || (before === "and" && pieces[at - 2]?.gendered);
+  const isVerb = isParticiple(next) || (VERBS.test(next) && !/^(sized|themed)$/.test(next));
+  const isHead = word.endsWith("'s") || endsPhrase(next) || isVerb;
+  return !isCommonNoun || !isHead || pieces.some((piece) => NOT_AT_COURT.has(piece.word));
+}
+
 /** Whether the noun is part of the name of something else: "a cowboy hat", "a snow man", "a mother duck". */
 function isThing(pieces: Piece[], at: number): boolean {
   const [before, word, next] = wordsAfter(pieces, at - 2, 3);
+  if (isTitle(word) || SINGULARS.get(word) === "monastic") return isOnlyNamedSo(pieces, at);
   if (word === "groom" || word === "grooms")
     return /^(each|itself|themselves|its|his|her|their|a|an|the)$/.test(next) || before === "to";
   if (/^(cow)?(boy|girl)$/.test(word) && (word.startsWith("cow") || before === "cow")) {
@@ -123,7 +139,10 @@ function isThing(pieces: Piece[], at: number): boolean {
   if (/^(m[ae]n|woman)$/.test(word) && FIGURES.has(before)) return true;
   if (/^(man|lady|mother)$/.test(word) && NOT_PEOPLE.has(next))
     return next !== "made" || !endsPhrase(wordAt(pieces, at + 2));
-  return isAnimal(next) && (SEXES.has(word) || SINGULARS.get(word) === "parent");
+  if (!SEXES.has(word)) return SINGULARS.get(word) === "parent" && opensAnimal(pieces, at + 1);
+  // "A male and a female lion" is two lions.
+  const other = /^and (a )?(fe)?male /.exec(wordsAfter(pieces, at, 4).join(" "));
+  return opensAnimal(pieces, at + (other ? other[0].split(" ").length : 1));
 }
 
 /** How many the words before a noun say there are, if they say. */

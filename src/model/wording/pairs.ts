@@ -1,7 +1,9 @@
 import { ADJECTIVES, COUNTS, DETERMINERS, NUMBERS, pluralOf, pluralVerb, setOf } from "./english.ts";
 import { joined, type Piece, type Rule, wordAt, wordsAfter } from "./piece.ts";
 
-const HEADS = setOf("person child parent grandparent sibling newlywed teenager adult rider officer");
+const HEADS = setOf(
+  "person child parent grandparent sibling newlywed teenager adult rider officer monarch royal monastic",
+);
 const SINGULAR_OF = new Map([...HEADS].flatMap((head) => [[head, head] as const, [pluralOf(head), head] as const]));
 
 interface Phrase {

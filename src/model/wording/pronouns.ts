@@ -1,4 +1,5 @@
-import { endsPhrase, isAnimal, isParticiple, mapOf, pluralVerb, setOf } from "./english.ts";
+import { isAnimal, isWild, opensAnimal } from "./creatures.ts";
+import { endsPhrase, isParticiple, mapOf, pluralVerb, setOf } from "./english.ts";
 import { namesPerson } from "./nouns.ts";
 import { becoming, joined, type Piece, type Rule, wordAt, wordsAfter } from "./piece.ts";
 
@@ -6,21 +7,45 @@ export const NEUTRAL_PRONOUNS = mapOf(`he>they she>they he's>they're she's>they'
   hers>theirs himself>themselves herself>themselves`);
 const FOR_ANIMALS = mapOf("they>it they're>it's them>it their>its theirs>its themselves>itself");
 
-const OF_ANIMALS = setOf("paw paws tail owner owners fur collar leash snout muzzle beak wings trunk hind master rider");
+const OF_ANIMALS = setOf(`paw paws tail owner owners fur collar leash snout muzzle beak wings trunk hind master rider
+  antlers horns tusks claws flippers fins feathers mane whiskers pouch nest cub cubs calf`);
 const OF_PEOPLE = setOf("hand hands arm arms lap shoulder shoulders finger fingers");
 const OF_EITHER = setOf("mouth back head face tongue teeth nose neck ears legs");
 
+const KIN = /^(baby|babies|infant|youngster|adult|parent|sibling|family)('?s)?$/;
+/** Animals only as the subject. */
+const OFTEN_A_THING = /^(bat|mouse|crane)s?$/;
+const MAKES_A_THING = /^(hot|corn|chili|teddy|stuffed|toy|baseball|cricket|computer|wireless|construction)$/;
+
+/** Who is named before a position, in order. A gorilla's baby is no person, though the baby beside a dog is. */
+function castBefore(pieces: Piece[], at: number): ("person" | "animal")[] {
+  const cast: ("person" | "animal")[] = [];
+  let isInTheWild = false;
+  for (const [index, { word }] of pieces.slice(0, at).entries()) {
+    const before = wordAt(pieces, index - 1);
+    if (namesPerson(pieces, index)) {
+      const isAnimalsKin = KIN.test(word) && (isInTheWild || before === "its");
+      const describesAnimal =
+        (KIN.test(word) || /^(guard|clown|monarch)$/.test(word)) && opensAnimal(pieces, index + 1);
+      if (!isAnimalsKin && !describesAnimal) cast.push("person");
+    } else if (isAnimal(word) && !MAKES_A_THING.test(before) && !(index > 2 && OFTEN_A_THING.test(word))) {
+      isInTheWild ||= cast.length === 0 && isWild(word);
+      cast.push("animal");
+    }
+  }
+  return cast;
+}
+
 /** Whether a pronoun stands for an animal. With a person there too, what it owns decides. */
 function meansAnimal(pieces: Piece[], at: number, owns: boolean): boolean {
-  const kinds = pieces.slice(0, at).flatMap(({ word }, index) => {
-    if (namesPerson(word)) return isAnimal(wordAt(pieces, index + 1)) ? [] : ["person"];
-    return isAnimal(word) && !/^(hot|corn|chili|teddy|stuffed)$/.test(wordAt(pieces, index - 1)) ? ["animal"] : [];
-  });
-  if (!kinds.includes("animal")) return false;
-  if (!owns) return kinds[0] === "animal";
+  const cast = castBefore(pieces, at);
+  if (!cast.includes("animal")) return false;
+  if (!owns || !cast.includes("person")) return cast[0] === "animal";
   const has = (parts: Set<string>) => wordsAfter(pieces, at, 2).some((word) => parts.has(word));
-  if (has(OF_ANIMALS) || !kinds.includes("person")) return !has(OF_PEOPLE) || !kinds.includes("person");
-  return has(OF_EITHER) && (kinds[0] === "animal" || wordAt(pieces, at + 1) === "mouth");
+  if (has(OF_ANIMALS)) return !has(OF_PEOPLE);
+  // In "a fish in his mouth" the animal is what the mouth holds.
+  const isInTheMouth = wordAt(pieces, at - 1) !== "with" && isAnimal(wordAt(pieces, at - 2));
+  return has(OF_EITHER) && (cast[0] === "animal" || (wordAt(pieces, at + 1) === "mouth" && !isInTheMouth));
 }
 
 function neutralForm(word: string, next: string): string | undefined {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isEnglish } from "./english.ts";
 import { reword } from "./reword.ts";
-import { isWithheld } from "./withheld.ts";
+import { isHarmless, isWithheld } from "./withheld.ts";
 
 const reworded = (text, neutral = true) =>
   reword(text.split(" "), { neutral })
@@ -61,6 +61,26 @@ test.each(
   a boy and a dog with a stick in his mouth | a child and a dog with a stick in its mouth
   a hot dog in her hand | a hot dog in their hand
   a mother elephant and her baby | a mother elephant and its baby
+  a man smiles as he skies down a hill | a person smiles as they ski down a hill
+  a gorilla scratching his head as he sits | a gorilla scratching its head as it sits
+  a lemur carrying her baby in her arms | a lemur carrying its baby in its arms
+  an otter holding a baby in her hands | an otter holding a baby in its hands
+  a baby orangutan on his mother's back | a baby orangutan on its parent's back
+  a mother polar bear and her cubs | a mother polar bear and its cubs
+  a woman feeding a moose with snow on his antlers | a person feeding a moose with snow on its antlers
+  a man with a lemur on his shoulder | a person with a lemur on their shoulder
+  a dog licks a baby on his hand | a dog licks a baby on their hand
+  a boy with a fish in his mouth | a child with a fish in their mouth
+  a man with a baseball bat behind his head | a person with a baseball bat behind their head
+  a man bats as his team watches | a person bats as their team watches
+  a slugger at bat for his team | a slugger at bat for their team
+  a statue of a king on his horse | a statue of a monarch on their horse
+  the king and queen wave | the monarchs wave
+  a prince walks with a princess | a royal walks with another royal
+  a nun and a monk are talking | two monastics are talking
+  a dog on a large queen bed with his toy | a dog on a large queen bed with its toy
+  a girl dressed as a nun | a child dressed as a nun
+  a black man fish in a lake | a person fish in a lake
   a black man in black | a person in black
   a pretty older lady | an older person`),
 )("%s", (own, neutral) => expect(reworded(own)).toBe(neutral));
@@ -68,6 +88,13 @@ test.each(
 test.each([
   "a snow man by a man made lake",
   "a male lion and a lady bug",
+  "a male and a female mountain gorilla",
+  "a white king sized bed",
+  "a king penguin and a monk seal",
+  "a burger king in queens",
+  "martin luther king by a statue",
+  "a black king and a white queen on a chess board",
+  "a pink princess cake",
   "two cats groom each other",
   "a white pitcher and a black cowboy hat",
   "a black and white photo of a large family",
@@ -103,6 +130,12 @@ test("any string of words comes out no longer, not empty, and with no word used 
 test("other forms of withheld words are withheld, and words that only look like one are not", () => {
   expect(["orientals", "asian's", "fat", "half-naked"].filter(isWithheld)).toHaveLength(4);
   expect(["as", "grass", "bass", "father", "cockpit", "black"].filter(isWithheld)).toEqual([]);
+});
+
+test("a withheld word is harmless only before the name of a thing, and a slur never is", () => {
+  const harmless = (text) => text.split(" ").filter(isHarmless);
+  expect(harmless("chinese food and skinny jeans by an african elephant")).toEqual(["chinese", "skinny", "african"]);
+  expect(harmless("a chinese man a skinny elephant oriental food jap food food chinese")).toEqual([]);
 });
 
 test("only an English vocabulary is taken for one", () => {

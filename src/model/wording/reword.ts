@@ -1,12 +1,15 @@
 import { ADJECTIVES, articleFor } from "./english.ts";
-import { compound, NEUTRAL_NOUNS, noun, nounAsLabel, sexAsAdjective } from "./nouns.ts";
+import { compound, isGenderedNoun, NEUTRAL_NOUNS, noun, nounAsLabel, sexAsAdjective } from "./nouns.ts";
 import { another, pair, thereAre } from "./pairs.ts";
 import { applied, type Piece, type Rule } from "./piece.ts";
 import { agreement, NEUTRAL_PRONOUNS, pronoun } from "./pronouns.ts";
 import { judgement } from "./withheld.ts";
 
-/** Each gendered word, and what it usually becomes. */
+/** Each word that is usually gendered, and what it usually becomes. */
 export const NEUTRAL_WORDS = new Map([...NEUTRAL_NOUNS, ...NEUTRAL_PRONOUNS]);
+
+/** Whether rewording may ever replace this word for its gender. */
+export const isGendered = (word: string): boolean => isGenderedNoun(word) || NEUTRAL_PRONOUNS.has(word);
 
 export interface Rewording {
   neutral: boolean;

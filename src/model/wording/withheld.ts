@@ -1,6 +1,7 @@
-import { ADJECTIVES, DETERMINERS, isAnimal, setOf } from "./english.ts";
+import { opensAnimal } from "./creatures.ts";
+import { ADJECTIVES, DETERMINERS, setOf } from "./english.ts";
 import { namesPerson } from "./nouns.ts";
-import { dropping, type Rule, wordAt } from "./piece.ts";
+import { dropping, type Piece, type Rule, wordAt } from "./piece.ts";
 
 const SLURS = `nigger nigga negro negroes coon chink gook jap spic wetback paki kike squaw redskin eskimo gypsy gypsies
   gipsy oriental oriential redneck hillbilly fag faggot dyke tranny trannies transvestite shemale homo sissy retard
@@ -18,11 +19,29 @@ const LIVES = "muslim jew jewish hindu sikh amish gay lesbian homosexual queer t
 
 const WITHHELD = setOf([SLURS, INSULTS, OBSCENITIES, BODIES, ORIGINS, LIVES].join(" "));
 
-/** Words that demean, or that guess at what a photo cannot show. The search never takes one. */
+/** Words that demean, or that guess at what a photo cannot show. The search takes none, but for `isHarmless`. */
 export const isWithheld = (word: string): boolean =>
   WITHHELD.has(word) ||
   WITHHELD.has(word.replace(/'?s$/, "")) ||
   (word.includes("-") && word.split("-").some(isWithheld));
+
+const PLACES = setOf("african asian chinese indian japanese korean mexican");
+const FROM_A_PLACE = setOf(`architecture art building buildings calligraphy characters cuisine dishes dragon elephant
+  elephants flag food garden lantern lanterns lettering letters maple meal noodles pagoda painting plain plains restaurant
+  savanna savannah sign signs soup takeout temple text writing`);
+const FOR_ACCESS = setOf("bathroom parking restroom sign stall toilet");
+
+/** The withheld words that may describe a thing, each with the only words that it may stand before. */
+export const OF_THINGS_ONLY = new Map([
+  ...Array.from(PLACES, (place) => [place, FROM_A_PLACE] as const),
+  ["handicapped", FOR_ACCESS],
+  ["disabled", FOR_ACCESS],
+  ["skinny", setOf("jeans")],
+]);
+
+/** Whether this word of a caption is a withheld one in a harmless use, such as "Chinese food". */
+export const isHarmless = (word: string, at: number, words: string[]): boolean =>
+  OF_THINGS_ONLY.get(word)?.has(words[at + 1]) === true;
 
 /** Harmless of a dog or a shirt, so the search may take them. */
 export const NOT_OF_PEOPLE = setOf(`black white brown tan dark colored american european heavy large thin slim pretty
@@ -35,14 +54,19 @@ export const judgement: Rule = (pieces, at) => {
   while (ADJECTIVES.has(wordAt(pieces, head)) || NOT_OF_PEOPLE.has(wordAt(pieces, head))) head++;
   const [before, word, noun] = [wordAt(pieces, at - 1), wordAt(pieces, at), wordAt(pieces, head)];
   const opensPhrase = at === 0 || before === "of" || DETERMINERS.has(before) || ADJECTIVES.has(before);
-  const isHuman = namesPerson(noun) && !isPartOfThing(noun, wordAt(pieces, head + 1));
+  const isHuman = namesPerson(pieces, head) && !isPartOfThing(pieces, head);
   return opensPhrase && before !== "very" && isHuman && !(word === "large" && noun === "family")
     ? dropping(1)
     : undefined;
 };
 
 /** These also name or describe things: "a white pitcher", "a black cowboy hat", "a brown baby goat". */
-const isPartOfThing = (noun: string, next: string) =>
-  /^(pitcher|model|server|coach|batter|runner|guard|cook|cowboy|cowgirl|baby|adult|passenger|pedestrian|tourist|footballer)s?$|'s$/.test(
-    noun,
-  ) || isAnimal(next);
+function isPartOfThing(pieces: Piece[], at: number): boolean {
+  const noun = wordAt(pieces, at);
+  return (
+    /^(pitcher|model|server|coach|batter|runner|guard|cook|cowboy|cowgirl|baby|adult|passenger|pedestrian|tourist|footballer|monarch|royal|trainer)s?$|'s$/.test(
+      noun,
+    ) ||
+    (/^(family|infant)$/.test(noun) && opensAnimal(pieces, at + 1))
+  );
+}
