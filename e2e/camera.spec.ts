@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Page } from "@playwright/test";
 import sharp from "sharp";
 import { chromiumOptions } from "../scripts/chromium.ts";
+import { onlyModel } from "./testing/album.ts";
 import { ABOUT_A_DOG, captionIn, DOG, expect, expectAccessible, STREET, test } from "./testing/page.ts";
 
 const [WIDTH, HEIGHT] = [320, 240];
@@ -30,6 +31,9 @@ test.use({
   launchOptions: chromiumOptions("--use-fake-device-for-media-stream", `--use-file-for-fake-video-capture=${FILM}`),
   permissions: ["camera"],
 });
+
+// These tests know this model's words.
+test.beforeEach(({ page }) => onlyModel(page));
 
 const shutter = (page: Page) => page.getByRole("button", { name: "Take a snapshot" });
 const cameraButton = (page: Page) => page.getByRole("button", { name: "Camera", exact: true });
@@ -102,6 +106,15 @@ test("live captions follow the scene, hold while it is still, and put the attent
   await page.keyboard.press("Escape");
   await expectOff(stream);
   await expect(cameraButton(page)).toBeFocused();
+});
+
+test("an unsure live caption is announced as such", async ({ page, context }) => {
+  await context.route("**/models/flickr8k/manifest.json", async (route) =>
+    route.fulfill({ json: { ...(await (await route.fetch()).json()), doubt: { leastConfidence: 0.99 } } }),
+  );
+  await openCamera(page);
+  await page.getByLabel("Live captions").check();
+  await expect(page.getByRole("dialog").getByRole("status")).toHaveText(/^\w.+\. The model is unsure of this\.$/);
 });
 
 test("the camera goes off in a hidden tab, says when it is unplugged, and comes back", async ({ page }) => {

@@ -9,6 +9,8 @@ import type { Live } from "./useLiveReading.ts";
 
 type Reading = NonNullable<Live["reading"]>;
 
+const UNSURE = "The model is unsure of this.";
+
 /** The attention of the word that is lit, or else of all the words together. */
 export function LiveVeil({ beam: { words }, grid, selection }: Reading) {
   const lit = useLitWord(selection);
@@ -33,17 +35,18 @@ function Words({ beam: { words }, grid, unsure, selection }: Reading) {
         ])}
       </div>
       <p className="hint">
-        {unsure && <strong>The model is unsure of this. </strong>}
+        {unsure && <strong>{UNSURE} </strong>}
         {grid && "White is where it looked. Pick a word to see that word alone."}
       </p>
     </>
   );
 }
 
-export function LiveCaption({ reading, problem, session }: Live & { session: Session }) {
+export function LiveCaption({ reading, refusal, problem, session }: Live & { session: Session }) {
   return (
     <div className="live-caption">
       {reading && <Words {...reading} />}
+      {refusal && <p className="hint">{refusal}</p>}
       {problem && (
         <div className="warning">
           <p role="alert">{problem}</p>
@@ -52,9 +55,9 @@ export function LiveCaption({ reading, problem, session }: Live & { session: Ses
           </button>
         </div>
       )}
-      {!reading && !problem && <Status session={session} onRetry={() => showModel(0, session.model)} />}
+      {!reading && !refusal && !problem && <Status session={session} onRetry={() => showModel(0, session.model)} />}
       <p className="for-readers" role="status">
-        {reading?.beam.text}
+        {reading ? `${reading.beam.text}${reading.unsure ? ` ${UNSURE}` : ""}` : refusal}
       </p>
     </div>
   );

@@ -1,5 +1,6 @@
 import seedrandom from "seedrandom";
 import { expect, test } from "vitest";
+import { SteeringError } from "../../captioner/options.ts";
 import { liveReadings } from "./live.ts";
 
 const SIDE = 64;
@@ -41,4 +42,17 @@ test("in a moving scene the words stay while they are among the beams, and their
     ["runs", "stands"],
   ];
   expect(await shown([{}, { square: 16 }, { square: 32 }], answers)).toEqual(["sits 1", "sits 2", "runs 3"]);
+});
+
+test("a scene that the steering cannot meet is passed over, and any other failure ends the captions", async () => {
+  const answers = [
+    () => Promise.reject(new SteeringError("Ask for less.")),
+    async () => ({ beams: [{ text: "cup" }] }),
+    () => Promise.reject(new Error("The worker has gone.")),
+  ];
+  const scenes = [{}, {}, { square: 16 }, { square: 32 }];
+  const readings = liveReadings(scenes.map(frame), () => answers.shift()());
+  expect((await readings.next()).value).toEqual({ refusal: "Ask for less." });
+  expect((await readings.next()).value).toEqual({ beam: { text: "cup" } });
+  await expect(readings.next()).rejects.toThrow("The worker has gone.");
 });

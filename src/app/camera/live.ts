@@ -19,6 +19,16 @@ export interface LiveReading extends Pick<Caption, "grid" | "unsure"> {
   beam: Beam;
 }
 
+/** Why the steering cannot be met in this scene. */
+export interface LiveRefusal {
+  refusal: string;
+}
+
+function refusalOf(error: Error): LiveRefusal {
+  if (error.name !== "SteeringError") throw error;
+  return { refusal: error.message };
+}
+
 function differ(scene: Float32Array, other: Float32Array): boolean {
   const changed = scene.filter((value, at) => Math.abs(value - other[at]) > VISIBLE_CHANGE);
   return changed.length > CHANGED_SHARE * scene.length;
@@ -31,12 +41,18 @@ function differ(scene: Float32Array, other: Float32Array): boolean {
 export async function* liveReadings(
   frames: AsyncIterable<Frame>,
   caption: (picture: Picture) => Promise<Caption>,
-): AsyncIterable<LiveReading> {
-  let last: { scene: Float32Array; text: string } | undefined;
+): AsyncIterable<LiveReading | LiveRefusal> {
+  let last: { scene: Float32Array; text?: string } | undefined;
   for await (const frame of frames) {
     const scene = resample(frame.glimpse, SCENE_SIDE);
     if (last && !differ(scene, last.scene)) continue;
-    const { beams, grid, unsure } = await caption(await frame.picture());
+    const answer = await caption(await frame.picture()).catch(refusalOf);
+    if ("refusal" in answer) {
+      last = { scene };
+      yield answer;
+      continue;
+    }
+    const { beams, grid, unsure } = answer;
     const beam = beams.find(({ text }) => text === last?.text) ?? beams[0];
     last = { scene, text: beam.text };
     yield { beam, grid, unsure };

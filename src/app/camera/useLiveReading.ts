@@ -5,6 +5,8 @@ import { type LiveReading, liveReadings } from "./live.ts";
 
 export interface Live {
   reading?: LiveReading & { selection: Selection };
+  /** Lasts only until a frame gets a caption, whereas a problem ends the captions. */
+  refusal?: string;
   problem?: string;
 }
 
@@ -20,6 +22,7 @@ export function useLiveReading(video: HTMLVideoElement | null, session?: Session
       const [{ framesOf }] = await Promise.all([import("./frames.ts"), session.open()]);
       for await (const next of liveReadings(framesOf(video, signal), (picture) => session.caption(picture, signal))) {
         setLive(({ reading }) => {
+          if ("refusal" in next) return next;
           const selection = reading?.beam.text === next.beam.text ? reading.selection : createSelection();
           return { reading: { ...next, selection } };
         });
