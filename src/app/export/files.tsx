@@ -5,6 +5,7 @@ import type { Photo } from "../photo/store.ts";
 import type { View } from "../share/view.ts";
 import { download } from "../ui/download.ts";
 import { FigureDrawing } from "./FigureDrawing.tsx";
+import { notesOn } from "./notes.ts";
 
 /** Sharp on a slide or a dense screen. */
 const PNG_SCALE = 2;
@@ -30,23 +31,11 @@ async function veilPicture(attention: number[], grid: [number, number]): Promise
   return dataAddressOf(await context.canvas.convertToBlob());
 }
 
-function notesOn({ beam: { words }, model, photo, origin, unsure, settings }: Saved): string[] {
-  const { startWith, never, mention, continueFrom, sentence, region, gate } = settings;
-  const isSteered = [startWith, never, mention, continueFrom, sentence, region, gate].some((set) => set !== undefined);
-  return [
-    unsure && "The model is unsure of this caption.",
-    words[0].attention && "White is where the model looked.",
-    words[0].gate !== undefined && "Global gate: how much it leaned on the whole picture.",
-    `Trigate, model ${model}${isSteered ? ", steered" : ""}${origin === "shared" ? ", from a shared link" : ""}.`,
-    photo.credit && `Photo: ${photo.credit}.`,
-  ].filter((note) => typeof note === "string");
-}
-
 async function svg(saved: Saved): Promise<Blob> {
   const { beam, grid, photo } = saved;
   const drawing = {
     beam,
-    notes: notesOn(saved),
+    notes: notesOn(saved, photo.credit),
     aspectRatio: photo.aspectRatio,
     photo: await dataAddressOf(await (await fetch(photo.url)).blob()),
     veils: await Promise.all(beam.words.map(({ attention }) => attention && grid && veilPicture(attention, grid))),
