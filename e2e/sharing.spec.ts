@@ -1,6 +1,8 @@
 import { readFile } from "node:fs/promises";
 import type { FrameLocator, Page } from "@playwright/test";
 import sharp from "sharp";
+import { writeLink } from "../src/app/share/link.ts";
+import { onlyModel } from "./testing/album.ts";
 import {
   ABOUT_A_DOG,
   captionIn,
@@ -10,7 +12,6 @@ import {
   expectAccessible,
   expectComputed,
   expectDrawn,
-  openWithDog,
   pick,
   test,
   wordsIn,
@@ -19,6 +20,7 @@ import {
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
 const FIXTURES = JSON.parse(await readFile("src/app/share/fixtures/version-1.json", "utf8"));
+const SHORT_LINKS = JSON.parse(await readFile("src/app/share/fixtures/short-links.json", "utf8"));
 const gatesIn = (page: Page | FrameLocator) => page.getByTestId("gate").locator(".value");
 const modelFiles = (requests: string[]) => requests.filter((request) => /\.bin$|manifest\.json$/.test(request));
 
@@ -58,6 +60,7 @@ test("samples can be explored while the model downloads, and are then computed",
   const released = new Promise<void>((resolve) => {
     release = resolve;
   });
+  await onlyModel(page);
   await context.route("**/*.bin", (route) => released.then(() => route.continue()));
   await page.goto("./");
   await expect(page.getByRole("progressbar")).toBeVisible();
@@ -75,7 +78,9 @@ test("samples can be explored while the model downloads, and are then computed",
 });
 
 test("every sample's link is short, and shows the same caption and word with no model", async ({ page, requests }) => {
-  await openWithDog(page);
+  await page.goto("./");
+  await expect(page.getByText("Ready", { exact: true })).toBeVisible();
+  expect(requests.filter((request) => request.includes("/links/"))).toEqual([]);
   let link: string;
   for (const sample of await page.getByRole("button", { name: /^Sample:/ }).all()) {
     await sample.click();
@@ -88,6 +93,8 @@ test("every sample's link is short, and shows the same caption and word with no 
   }
   const other = await receive(page, link, requests);
   await expect(wordsIn(other).nth(1)).toHaveAttribute("aria-pressed", "true");
+  expect(await share(other)).toBe(link);
+  await other.keyboard.press("Escape");
   await other.getByRole("button", { name: /^Recompute/ }).click();
   await expectComputed(other);
   await expect(other.getByText("Shared caption")).toBeHidden();
@@ -99,6 +106,7 @@ test("a link to one's own photo holds a small copy and no metadata, and says so"
     .withIccProfile("p3")
     .jpeg()
     .toBuffer();
+  await onlyModel(page);
   await page.setViewportSize({ width: 360, height: 740 });
   await page.goto("./");
   await pick(page, "Choose a photo", { name: "Secret.jpg", mimeType: "image/jpeg", buffer });
@@ -136,7 +144,7 @@ test("links of version 1 open in another site's frame, one after another", async
   expect(modelFiles(requests)).toEqual([]);
 });
 
-test("a link brings its model, steering and experiment to the recomputing", async ({ page }) => {
+test("a link brings its model, steering and experiment to the recomputing, and to no other photo", async ({ page }) => {
   const { fragment, settings } = FIXTURES.find(({ settings }) => settings?.startWith);
   await page.goto(`./#${fragment}`);
   await page.getByRole("button", { name: /^Recompute/ }).click();
@@ -145,19 +153,71 @@ test("a link brings its model, steering and experiment to the recomputing", asyn
   expect(new Set(await gatesIn(page).allTextContents())).toEqual(new Set([settings.gate.toFixed(2)]));
   const again = new URLSearchParams(new URL(await share(page)).hash);
   expect(again.get("m")).toBe("flickr8k");
+
+  await page.keyboard.press("Escape");
+  await clickSample(page, "Lake");
+  await expect(page.getByRole("button", { name: /^Undo/ })).toHaveCount(0);
 });
 
-test("a sample's short link keeps its caption after the model has changed", async ({ page, requests }) => {
-  await page.route("**/samples/lake.json", async (route) =>
-    route.fulfill({ json: { ...(await (await route.fetch()).json()), revision: "next" } }),
-  );
+test("the short links of every revision open whole, whatever the site's models are now", async ({ page, requests }) => {
+  await onlyModel(page, "m-rnn");
+  for (const { fragment, text } of SHORT_LINKS.filter(({ fragment }) => !fragment.includes("m=m-rnn"))) {
+    await page.goto(`./#${fragment}`);
+    await expect(captionIn(page)).toHaveText(text);
+    await expect(gatesIn(page)).toHaveCount(text.split(" ").length);
+    await expect(page.getByTestId("tile").locator("canvas")).toHaveCount(text.split(" ").length);
+    await expect(page.getByTestId("given")).not.toContainText("missing");
+  }
+  expect(modelFiles(requests)).toEqual([]);
+});
+
+test("a short link shows what it can, and says why, while the site's part is out of reach", async ({ page }) => {
+  await page.route("**/links/*", (route) => route.abort());
   const { fragment, text } = FIXTURES.find(({ fragment }) => fragment.includes("&r="));
   await page.goto(`./#${fragment}`);
   await expect(captionIn(page)).toHaveText(text);
-  await expect(page.getByText("Its attention is missing")).toBeVisible();
+  await expect(page.getByTestId("given")).toContainText(/attention is missing.*could not be downloaded/);
   await expect(gatesIn(page)).toHaveCount(text.split(" ").length);
   await expect(page.getByTestId("tile")).toHaveCount(0);
-  expect(modelFiles(requests)).toEqual([]);
+
+  const bare = SHORT_LINKS.find(({ fragment }) => !fragment.includes("&n="));
+  await page.goto(`./#${bare.fragment}`);
+  await expect(page.getByRole("alert")).toContainText(
+    `could not be downloaded from this site. Its caption was “${bare.text}”`,
+  );
+});
+
+test("markup in any part of a link stays text, and a long word stays on a phone's screen", async ({ page }) => {
+  const markup = "\"'><img/src=x/data-forged/onerror=alert(1)>`&amp;";
+  const long = "w".repeat(300);
+  const fragment = writeLink({
+    model: markup,
+    photo: "dog",
+    words: [markup, long],
+    numbers: { score: -1, logProbability: -1, probabilities: [0.5, 0.5], gates: [0.5, 0.5] },
+    attention: { grid: [1, 1], maps: [[1], [1]] },
+    selected: 0,
+    extras: {
+      settings: { startWith: markup, never: [markup], mention: [long], sentence: markup, panel: "steer" },
+      unknown: [0, 1],
+      runnersUp: [markup, long].map((word) => ({ word, probability: 0.1 })),
+    },
+  });
+  await page.setViewportSize({ width: 360, height: 740 });
+  await page.goto(`./#${fragment}`);
+  for (const part of ["caption", "given", "runners-up", "likelihood"]) {
+    await expect(page.getByTestId(part)).toContainText(markup);
+  }
+  await expect(page.getByLabel("Start with")).toHaveValue(markup);
+  await expect(page.getByRole("list", { name: "Settings in force" })).toContainText(markup);
+  await expect(page.locator("img[src^=x]")).toHaveCount(0);
+  await expectAccessible(page);
+
+  const download = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Save as SVG" }).click();
+  const svg = await readFile(await (await download).path(), "utf8");
+  expect(svg).toContain("&lt;img/src=x");
+  expect(svg).not.toContain("<img");
 });
 
 test("a link that was cut off is explained, and the page carries on", async ({ page }) => {

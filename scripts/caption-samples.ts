@@ -1,7 +1,8 @@
-// Captions the samples with one model, for samples-plugin.ts: tsx scripts/caption-samples.ts MODEL_FOLDER OUT_FILE
+// Captions the samples with one model, for sample-captions.ts: tsx scripts/caption-samples.ts MODEL_FOLDER OUT_FILE KIND
 import path from "node:path";
 import seedrandom from "seedrandom";
-import { type Precomputed, SAMPLES } from "../src/app/sources/samples.ts";
+import { SAMPLES } from "../src/app/sources/samples.ts";
+import type { Caption } from "../src/captioner/caption.ts";
 import { createViewer } from "../src/captioner/captioner.ts";
 import { encoderFolder } from "../src/captioner/manifest.ts";
 import { loadModel, planOf } from "../src/captioner/model.ts";
@@ -11,7 +12,10 @@ import { wasmBackend } from "../src/ops/wasm/backend.ts";
 import { decodePhoto } from "../src/photo/decode-node.ts";
 import { folderFiles, replaceFile } from "../src/weights/folder-node.ts";
 
-/** A browser decodes and rounds a little differently, so its caption may be that of features nudged like this. */
+/**
+ * A browser decodes and rounds a little differently, so its caption may be that of features nudged like this. One wide
+ * search does not do instead: a narrow one often ends at a caption that is not among the likeliest.
+ */
 const NUDGES = 12;
 const NUDGE_SIZE = 0.3;
 
@@ -23,7 +27,7 @@ function nudged({ global, local }: Features<Float32Array>, seed: number): Featur
   return { global: global.map(nudge), local: local.map(nudge) };
 }
 
-const [folder, out] = process.argv.slice(2);
+const [folder, out, kind] = process.argv.slice(2);
 const model = await loadModel(folderFiles(folder), (encoder) =>
   folderFiles(path.join(folder, "..", encoderFolder(encoder))),
 );
@@ -33,17 +37,17 @@ const backend = await wasmBackend({ threads: 1 });
 const viewer = await createViewer(backend, model.encoder, model.encoderWeights);
 const writer = await createWriter(backend, planOf(manifest), model.decoderWeights, manifest.vocabulary, manifest.doubt);
 
-const captions: Record<string, Precomputed> = {};
+async function otherBeams(features: Features<Float32Array>): Promise<Caption["beams"]> {
+  const others = [await writer.write(features, { detail: true, people: "as-trained" })];
+  for (let seed = 0; seed < NUDGES; seed++) others.push(await writer.write(nudged(features, seed), { detail: true }));
+  return others.flatMap(({ beams }) => beams);
+}
+
+const captions: Record<string, Caption> = {};
 for (const { id } of SAMPLES) {
   const features = await viewer.view(await decodePhoto(`public/samples/${id}.jpg`));
-  const caption = await writer.write(features, { detail: true });
-  const others: Precomputed["others"] = [];
-  const variants = [await writer.write(features, { detail: true, people: "as-trained" })];
-  for (let seed = 0; seed < NUDGES; seed++) variants.push(await writer.write(nudged(features, seed), { detail: true }));
-  for (const { beams } of variants) {
-    others.push(...beams.filter(({ text }) => ![...caption.beams, ...others].some((known) => known.text === text)));
-  }
-  captions[id] = { revision: manifest.weights.shards[0].sha256.slice(0, 4), caption, others };
+  captions[id] = await writer.write(features, { detail: true });
+  if (kind === "any-device") captions[id].beams.push(...(await otherBeams(features)));
 }
 backend.dispose();
 

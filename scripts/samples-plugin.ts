@@ -1,50 +1,36 @@
-import { execFile } from "node:child_process";
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile } from "node:fs/promises";
 import path from "node:path";
-import { promisify } from "node:util";
 import type { Plugin, ResolvedConfig } from "vite";
+import { KEPT_FOLDER, keeping, keptFile, packKept } from "../src/app/share/kept.ts";
 import { precomputedFile, SAMPLES } from "../src/app/sources/samples.ts";
-import { MANIFEST_FILE } from "../src/weights/files.ts";
 import { publicCatalogue } from "./catalogue-plugin.ts";
+import { sampleCaptions } from "./sample-captions.ts";
 
-const SCRIPT = "scripts/caption-samples.ts";
-/** Besides the model, all that a sample's caption depends on. */
-const INPUTS = ["public/samples", "src/captioner", "src/model", "src/ops/wasm", "src/photo"];
-
-async function fingerprintOf(modelFolder: string): Promise<string> {
-  const entries = await Promise.all(INPUTS.map((folder) => readdir(folder, { recursive: true, withFileTypes: true })));
-  const inputs = entries.flat().flatMap((entry) => (entry.isFile() ? path.join(entry.parentPath, entry.name) : []));
-  const hash = createHash("sha256");
-  for (const file of [SCRIPT, path.join(modelFolder, MANIFEST_FILE), ...inputs.sort()])
-    hash.update(await readFile(file));
-  return hash.digest("hex");
+interface Output {
+  fileName: string;
+  contents(): Promise<string | Uint8Array>;
 }
 
-/** Each sample's captions by one model, by the sample's id. They take seconds, so they are cached. */
-async function captionSamples(
-  { publicDir, cacheDir }: ResolvedConfig,
-  model: string,
-): Promise<Record<string, unknown>> {
-  const folder = path.join(publicDir, "models", model);
-  const cached = path.join(cacheDir, "samples", `${await fingerprintOf(folder)}.json`);
-  if (!existsSync(cached)) {
-    await mkdir(path.dirname(cached), { recursive: true });
-    await promisify(execFile)(process.execPath, ["--import", "tsx", SCRIPT, folder, cached]);
-  }
-  return JSON.parse(await readFile(cached, "utf8"));
-}
-
-/** Every model that can run, with each of its files of precomputed captions. */
-async function filesOf(config: ResolvedConfig) {
+/** The files of each model that can run. Its captions for links are among them only until they have been kept. */
+async function outputsOf(config: ResolvedConfig): Promise<Output[][]> {
   const { models } = await publicCatalogue(config);
-  return models
-    .filter(({ bytes }) => bytes !== undefined)
-    .map(({ name }) => ({
-      name,
-      files: SAMPLES.map(({ id }) => ({ id, file: `models/${precomputedFile(name, id)}` })),
+  return models.flatMap(({ name, revision, bytes }) => {
+    if (bytes === undefined || revision === undefined) return [];
+    const folder = path.join(config.publicDir, "models", name);
+    let captions: ReturnType<typeof sampleCaptions> | undefined;
+    const precomputed = SAMPLES.map(({ id }) => ({
+      fileName: `models/${precomputedFile(name, id)}`,
+      async contents() {
+        captions ??= sampleCaptions(folder, "this-device");
+        return JSON.stringify((await captions)[id]);
+      },
     }));
+    const forLinks = {
+      fileName: keptFile(name, revision),
+      contents: async () => packKept(keeping({}, await sampleCaptions(folder, "any-device"))),
+    };
+    return [existsSync(path.join(config.publicDir, forLinks.fileName)) ? precomputed : [...precomputed, forLinks]];
+  });
 }
 
 /** Runs the site's real models on the samples: for a build, or when the dev server is first asked. */
@@ -56,26 +42,20 @@ export function precomputedSamples(): Plugin {
       config = resolved;
     },
     configureServer(server) {
-      async function contentsOf(address: string): Promise<unknown> {
-        for (const { name, files } of await filesOf(config)) {
-          const wanted = files.find(({ file }) => encodeURI(config.base + file) === address);
-          if (wanted) return (await captionSamples(config, name))[wanted.id];
-        }
-      }
+      const contentsOf = async (address: string) =>
+        (await outputsOf(config))
+          .flat()
+          .find(({ fileName }) => encodeURI(config.base + fileName) === address)
+          ?.contents();
       server.middlewares.use(({ url = "" }, response, next) => {
-        if (!/\/samples\/.*\.json$/.test(url)) return next();
-        contentsOf(url).then(
-          (json) => (json ? response.setHeader("Content-Type", "application/json").end(JSON.stringify(json)) : next()),
-          next,
-        );
+        if (!/\/samples\/.*\.json$/.test(url) && !url.includes(`/${KEPT_FOLDER}/`)) return next();
+        contentsOf(url).then((contents) => (contents ? response.end(contents) : next()), next);
       });
     },
     async generateBundle() {
-      const emitting = (await filesOf(config)).map(async ({ name, files }) => {
-        const captions = await captionSamples(config, name);
-        for (const { id, file } of files) {
-          this.emitFile({ type: "asset", fileName: file, source: JSON.stringify(captions[id]) });
-        }
+      const emitting = (await outputsOf(config)).map(async (outputs) => {
+        for (const { fileName, contents } of outputs)
+          this.emitFile({ type: "asset", fileName, source: await contents() });
       });
       await Promise.all(emitting);
     },

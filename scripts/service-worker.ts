@@ -8,8 +8,8 @@ import { MANIFEST_FILE } from "../src/weights/files.ts";
 import { HEADERS_FILE } from "./policy-plugin.ts";
 
 const CATALOGUE = `models/${CATALOGUE_FILE}`;
-/** Only some visitors need these: other models, precomputed captions and photo codecs. */
-const OCCASIONAL = /^(models|licences)\/|\.wasm$|\/arimo-/;
+/** Only some visitors need these: other models, precomputed and kept captions, and photo codecs. */
+const OCCASIONAL = /^(models|links|licences)\/|\.wasm$|\/arimo-/;
 
 async function hashesOf(site: string): Promise<Release["hashes"]> {
   const hashes: [address: string, hash: string][] = [];

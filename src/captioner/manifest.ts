@@ -55,3 +55,6 @@ export const ENCODERS_FOLDER = "encoders";
 /** Where a converted encoder lies, relative to the folder of models. */
 export const encoderFolder = ({ name, sourceSha256 }: EncoderIdentity): string =>
   `${ENCODERS_FOLDER}/${name}-${sourceSha256.slice(0, 8)}`;
+
+/** Changes with the decoder's weights. Share links hold it, so it is short, and must always be worked out this way. */
+export const revisionOf = ({ weights }: ModelManifest): string => weights.shards[0].sha256.slice(0, 4);

@@ -1,6 +1,13 @@
 import path from "node:path";
 import type { Catalogue, ListedModel } from "../captioner/browser/catalogue.ts";
-import { DEFAULT_MODEL, EncoderManifest, encoderFolder, ModelManifest, searchIdOf } from "../captioner/manifest.ts";
+import {
+  DEFAULT_MODEL,
+  EncoderManifest,
+  encoderFolder,
+  ModelManifest,
+  revisionOf,
+  searchIdOf,
+} from "../captioner/manifest.ts";
 import { readManifest } from "../weights/files.ts";
 import { folderFiles, hasManifest } from "../weights/folder-node.ts";
 import { bytesOf, shardFile, type WeightIndex } from "../weights/shards.ts";
@@ -11,7 +18,14 @@ const shardsOf = (folder: string, { shards }: WeightIndex) =>
 export async function listModel(name: string, folder: string, encodersRoot: string): Promise<ListedModel> {
   const manifest = await readManifest(folderFiles(folder), ModelManifest);
   const { title, description, encoder, weights, search } = manifest;
-  const listed = { name, title, description, encoder: encoderFolder(encoder), search: searchIdOf(manifest) };
+  const listed = {
+    name,
+    title,
+    description,
+    revision: revisionOf(manifest),
+    encoder: encoderFolder(encoder),
+    search: searchIdOf(manifest),
+  };
   const convertedFolder = path.join(encodersRoot, listed.encoder);
   if (!hasManifest(convertedFolder)) return listed;
   const converted = await readManifest(folderFiles(convertedFolder), EncoderManifest);

@@ -11,7 +11,7 @@ interface PhotoLabel {
   /** Its id, if it is one of the samples. */
   sample?: string;
   /** What a share link said of it: the model that captioned it, and the file that the link held, if any. */
-  shared?: { model: string; picture?: Uint8Array<ArrayBuffer> };
+  shared?: { model: string; revision?: string; picture?: Uint8Array<ArrayBuffer> };
   given?: Given;
 }
 

@@ -1,8 +1,10 @@
 import { readFile } from "node:fs/promises";
-import { crc32, deflateRawSync } from "node:zlib";
+import { crc32, deflateRawSync, inflateRawSync } from "node:zlib";
 import fc from "fast-check";
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
+import { notesOn } from "../export/notes.ts";
+import { veilOf } from "../figure/veil.ts";
 import { LinkError, readLink, writeLink } from "./link.ts";
 import { pictureLink, sampleLink } from "./make-link.ts";
 import { captionOf } from "./shown-caption.ts";
@@ -31,10 +33,10 @@ function viewSaying(sentence: string, settings = {}) {
   });
   const text = `${sentence[0].toUpperCase()}${sentence.slice(1)}.`;
   const beam = { text, words, score: -1.5, logProbability: -9 };
-  return { model: "everyday", beam, grid: [14, 14], selected: 1, settings };
+  return { model: "everyday", revision: "ab12", beam, grid: [14, 14], selected: 1, settings };
 }
-const precomputedAs = ({ beam, grid }) => ({ revision: "ab12", caption: { beams: [beam], grid }, others: [] });
-const opened = (address: string, precomputed?) => captionOf(readLink(address.split("#")[1]), precomputed);
+const keptAs = ({ beam, grid }) => ({ beams: [beam], grid });
+const opened = (address: string, kept?) => captionOf(readLink(address.split("#")[1]), kept);
 
 test("a link written from the format's description reads as it says", () => {
   const fragment = signed({ ...DOG, w: "1", g: "1x2", a: deflated(Uint8Array.of(15, 0, 3, 1)) });
@@ -89,28 +91,38 @@ test("any words, numbers and settings come back as the page showed them", async 
 
 describe("a sample's link", () => {
   const view = viewSaying("a person is standing on a rock overlooking the water");
-  const precomputed = precomputedAs(view);
+  const kept = keptAs(view);
 
-  test("is short, and keeps its words and gates after the model has changed", () => {
-    const address = sampleLink(PAGE, view, "photographer", precomputed);
+  test("is short, and keeps its words and gates where the site lacks the rest", () => {
+    const address = sampleLink(PAGE, view, "photographer", kept);
     expect(address.length).toBeLessThan(200);
-    expect(opened(address, precomputed).beams).toEqual([view.beam]);
-    const later = opened(address, { ...precomputed, revision: "cd34" });
+    expect(opened(address, kept).beams).toEqual([view.beam]);
+    const later = opened(address);
     expect(later.grid).toBeUndefined();
     expect(later.beams[0].words).toEqual(view.beam.words.map(({ attention, ...rest }) => rest));
   });
 
   test("gives up its numbers, and never its words, to stay short", () => {
     const long = viewSaying("a person in a black coat is standing on a big rock and looking out over the calm water");
-    const address = sampleLink(PAGE, long, "photographer", precomputedAs(long));
+    const address = sampleLink(PAGE, long, "photographer", keptAs(long));
     expect(address.length).toBeLessThan(200);
-    expect(opened(address, precomputedAs(long)).beams).toEqual([long.beam]);
+    expect(opened(address, keptAs(long)).beams).toEqual([long.beam]);
     expect(readLink(address.split("#")[1]).words).toEqual(long.beam.words.map(({ word }) => word));
+  });
+
+  test("gives up the open panel, and never the steering, to stay short", () => {
+    const sentence = "a person in a black coat is standing on a big rock and looking out over the calm water";
+    const linkWith = (settings) => {
+      const long = viewSaying(sentence, settings);
+      return sampleLink(PAGE, long, "photographer", keptAs(long));
+    };
+    expect(linkWith({ panel: "steer" }).length).toBeLessThan(200);
+    expect(readLink(linkWith({ panel: "steer", beam: 5 }).split("#")[1]).extras.settings.beam).toBe(5);
   });
 
   test("brings its own attention if an experiment has moved it", () => {
     const words = view.beam.words.map((word) => ({ ...word, attention: word.attention.toReversed() }));
-    const address = sampleLink(PAGE, { ...view, beam: { ...view.beam, words } }, "lake", precomputed);
+    const address = sampleLink(PAGE, { ...view, beam: { ...view.beam, words } }, "lake", kept);
     expect(opened(address).beams[0].words[0].attention[195]).toBeCloseTo(words[0].attention[195], 1);
   });
 });
@@ -146,7 +158,7 @@ describe("a damaged link", () => {
     }
   });
 
-  test("with a good checksum is refused, or else is one that could have been written", () => {
+  test("with a good checksum is refused, or else is one that could have been written and can be drawn", () => {
     const bytes = fc.uint8Array({ maxLength: 40 });
     const junk = fc.oneof(
       fc.string({ unit: "binary" }),
@@ -154,20 +166,41 @@ describe("a damaged link", () => {
       bytes.map(deflated),
       fc.json().map(deflated),
     );
-    const fields = Object.fromEntries(new URLSearchParams(fragment.replace(/&k=.*/, "")));
-    const forgery = fc.property(fc.constantFrom(..."msrcwunxgap"), junk, (key, value) => {
+    const flipped = (original: Uint8Array) =>
+      fc.array(fc.tuple(fc.nat(original.length - 1), fc.nat(255)), { minLength: 1, maxLength: 3 }).map((changes) => {
+        const copy = Uint8Array.from(original);
+        for (const [at, byte] of changes) copy[at] = byte;
+        return copy;
+      });
+    const forgeries = FIXTURES.flatMap(({ fragment }) => {
+      const fields = Object.fromEntries(new URLSearchParams(fragment.replace(/&k=.*/, "")));
+      const field = (key: string, values) => values.map((value) => ({ ...fields, [key]: value }));
+      const bytesOf = (key: string) => Buffer.from(fields[key], "base64url");
+      const present = (keys: string) => [...keys].filter((key) => key in fields);
+      return [
+        fc.constantFrom(..."msrcwunxgap").chain((key) => field(key, junk)),
+        ...present("nxap").map((key) => field(key, flipped(bytesOf(key)).map(base64))),
+        ...present("xa").map((key) => field(key, flipped(inflateRawSync(bytesOf(key))).map(deflated))),
+      ];
+    });
+    const forgery = fc.property(fc.oneof(...forgeries), (fields) => {
       let link: ReturnType<typeof readLink>;
       try {
-        link = readLink(signed({ ...fields, [key]: value }));
+        link = readLink(signed(fields));
       } catch (error) {
         return void expect(error).toBeInstanceOf(LinkError);
       }
       expect(readLink(writeLink(link)).words).toEqual(link.words);
-      for (const { probability, attention } of captionOf(link).beams[0].words) {
-        expect([probability, ...attention].every((share) => share >= 0 && share <= 1)).toBe(true);
+      const { beams, grid } = captionOf(link);
+      for (const { probability, gate = 0, attention = [], feedback = [] } of beams[0].words) {
+        expect([probability, gate, ...attention, ...feedback].every((share) => share >= 0 && share <= 1)).toBe(true);
       }
+      if (grid) expect(veilOf(beams[0].words[0].attention, grid).some(Boolean)).toBe(true);
+      const notes = notesOn({ model: link.model, beam: beams[0], settings: link.extras.settings ?? {} });
+      // What goes into a saved SVG, where one such character would spoil the whole file.
+      expect([beams[0].text, ...notes].join(" ")).not.toMatch(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/u);
     });
-    fc.assert(forgery, { ...SEEDED, numRuns: 2000 });
+    fc.assert(forgery, { ...SEEDED, numRuns: 1000 });
   });
 });
 
@@ -177,10 +210,12 @@ test("what a link unpacks to is limited", async () => {
   const pastLimits = [
     { ...DOG, x: deflated(`{}${" ".repeat(4e6)}`) },
     { ...DOG, g: "2x2", a: deflated(new Uint8Array(4e6).fill(1)) },
+    { ...DOG, x: deflated(`${"[".repeat(3e4)}${"]".repeat(3e4)}`) },
     { ...DOG, g: "1000x1000", a: deflated(new Uint8Array(2e6).fill(1)) },
     { ...DOG, x: deflated('{"settings":{"beam":1000}}') },
     { m: "some", s: "dog", r: "ab12", c: Array(65).fill("dog").join(" ") },
     { ...DOG, s: "../models/index" },
+    { ...DOG, r: "/../../index" },
     { ...DOG, z: "x".repeat(8000) },
     { ...own, p: base64(await blank(1000).webp().toBuffer()) },
     { ...own, p: base64(Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')) },

@@ -47,7 +47,7 @@ export interface Link extends Pick<Caption, "unsure"> {
   words: string[];
   numbers?: Numbers;
   attention?: { grid: [number, number]; maps: number[][] };
-  /** What the link lacks is in the site's precomputed captions, while they are of this revision of the model. */
+  /** What the link lacks is among the captions that the site keeps for this revision of the model. */
   revision?: string;
   selected?: number;
   extras: z.infer<typeof Extras>;
@@ -83,7 +83,7 @@ export function writeLink({ model, photo, words, numbers, attention, revision, s
 const Fields = z.object({
   m: z.string().check(z.regex(/^[^\p{C}]{1,100}$/u)),
   s: z.optional(z.string().check(z.regex(/^[a-z0-9-]{1,40}$/))),
-  r: z.optional(z.string()),
+  r: z.optional(z.string().check(z.regex(/^[0-9a-f]{4}$/))),
   c: z.string(),
   w: z.optional(z.string().check(z.regex(/^\d+$/))),
   u: z.optional(z.enum(["unreadable", "guess"])),

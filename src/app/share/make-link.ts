@@ -1,5 +1,5 @@
-import type { Beam, CaptionWord } from "../../captioner/caption.ts";
-import type { Precomputed } from "../sources/samples.ts";
+import type { CaptionWord } from "../../captioner/caption.ts";
+import { beamSaying, type Kept } from "./kept.ts";
 import { type Link, LinkError, MAX_LINK_LENGTH, writeLink } from "./link.ts";
 import type { View } from "./view.ts";
 
@@ -12,6 +12,7 @@ const LEAST_PICTURE_BYTES = 900;
 const ALIKE = { attention: 0.35, gate: 0.1 };
 
 const rounded = (share: number) => Number(share.toFixed(3));
+const unlessEmpty = (settings: View["settings"]) => (JSON.stringify(settings) === "{}" ? undefined : settings);
 
 /** All of a view but its photo. */
 function linkTo({ model, beam, grid, unsure, selected, settings }: View): Omit<Link, "photo"> {
@@ -30,7 +31,7 @@ function linkTo({ model, beam, grid, unsure, selected, settings }: View): Omit<L
     selected,
     unsure,
     extras: {
-      settings: JSON.stringify(settings) === "{}" ? undefined : settings,
+      settings: unlessEmpty(settings),
       unknown: unknown.length > 0 ? unknown : undefined,
       feedback: settings.showsFeedback ? each(({ feedback }) => feedback?.map(rounded)) : undefined,
       runnersUp: words[selected ?? -1]?.runnersUp?.map(({ word, probability }) => ({
@@ -46,9 +47,6 @@ function areAlike(shown: CaptionWord, { attention = [], gate = 0 }: CaptionWord)
   return distance < ALIKE.attention && Math.abs((shown.gate ?? 0) - gate) < ALIKE.gate;
 }
 
-export const beamSaying = (text: string, { caption, others }: Precomputed): Beam | undefined =>
-  [...caption.beams, ...others].find((beam) => beam.text === text);
-
 function addressOf(page: string, link: Link): string {
   return `${page}#${writeLink(link)}`;
 }
@@ -58,16 +56,18 @@ function checked(address: string): string {
   throw new LinkError("This is too much for a link. Shorten the sentence or the lists of words, or save it as a file.");
 }
 
-/** Short if the site already has this caption's attention. A caption that steering has changed brings its own. */
-export function sampleLink(page: string, view: View, sample: string, precomputed?: Precomputed): string {
+/** Short if the site keeps this caption's attention. A caption that steering has changed brings its own. */
+export function sampleLink(page: string, view: View, sample: string, kept?: Kept): string {
   const whole = { ...linkTo(view), photo: sample };
-  const stored = precomputed && beamSaying(view.beam.text, precomputed);
+  const stored = kept && beamSaying(view.beam.text, kept);
   if (!stored || !view.beam.words.every((word, at) => areAlike(word, stored.words[at]))) {
     return checked(addressOf(page, whole));
   }
   const { settings } = whole.extras;
-  const short = { ...whole, attention: undefined, revision: precomputed.revision, extras: { settings } };
-  const choices = [short, { ...short, numbers: undefined }].map((link) => addressOf(page, link));
+  const short = { ...whole, attention: undefined, revision: view.revision, extras: { settings } };
+  const shorter = { ...short, numbers: undefined };
+  const shortest = { ...shorter, extras: { settings: unlessEmpty({ ...settings, panel: undefined }) } };
+  const choices = [short, shorter, shortest].map((link) => addressOf(page, link));
   return checked(choices.find(({ length }) => length <= SAMPLE_LINK_LENGTH) ?? choices[0]);
 }
 

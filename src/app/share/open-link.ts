@@ -3,11 +3,14 @@ import { useModels } from "../models/store.ts";
 import type { Given } from "../pane/given.ts";
 import { closePane, showModel, usePanes } from "../pane/store.ts";
 import { openPhoto } from "../photo/store.ts";
-import { fetchPrecomputed, openSample } from "../sources/open-sample.ts";
+import { openSample } from "../sources/open-sample.ts";
 import { SAMPLES } from "../sources/samples.ts";
 import { notify } from "../ui/Notice.tsx";
+import { beamSaying, fetchKept } from "./kept.ts";
 import { LinkError, readLink } from "./link.ts";
 import { captionOf } from "./shown-caption.ts";
+
+const NOT_KEPT = "the file that the link refers to could not be downloaded from this site";
 
 /** Shows what a link holds, and downloads no model. Rejects with a `LinkError`, having changed nothing. */
 export async function openLink(fragment: string): Promise<void> {
@@ -16,19 +19,19 @@ export async function openLink(fragment: string): Promise<void> {
   const itSaid = `Its caption was “${sentenceOf(link.words)}”`;
   const sample = SAMPLES.find(({ id }) => id === photo);
   if (typeof photo === "string" && !sample) throw new LinkError(`This link’s sample is not on this site. ${itSaid}`);
-  const precomputed = sample && revision ? await fetchPrecomputed(name, sample.id) : undefined;
-  const caption = captionOf(link, precomputed);
+  const kept = sample && revision ? await fetchKept(name, revision, sample.id) : undefined;
+  const caption = captionOf(link, kept);
 
   const { models } = useModels.getState();
   const own = models.find((model) => model.name === name && !model.folder);
   const model = own ?? models.at(0);
   if (!model) throw new LinkError(`This link cannot be shown without the site’s list of models. ${itSaid}`);
 
-  const lacksAttention = revision !== undefined && precomputed?.revision !== revision;
+  const lacksAttention = revision !== undefined && !(kept && beamSaying(sentenceOf(link.words), kept));
   const label = [
     "Shared caption: it came in the link, and was not computed here.",
     !own && `It is by the model “${name}”, which this site does not have.`,
-    own && lacksAttention && "Its attention is missing, since the site’s model has changed or is out of reach.",
+    lacksAttention && `Its attention is missing, since ${NOT_KEPT}.`,
   ];
   const given: Given | undefined = caption && {
     model: model.name,
@@ -41,11 +44,11 @@ export async function openLink(fragment: string): Promise<void> {
 
   // Any model that is open would start on the new photo.
   while (usePanes.getState().sessions.length > 0) closePane(0);
-  if (sample) await openSample(sample, given && { given, shared: { model: name } });
+  if (sample) await openSample(sample, given && { given, shared: { model: name, revision } });
   if (typeof photo !== "string") {
     const shared = { model: name, picture: photo };
     await openPhoto(new Blob([photo]), { name: "Small copy of a shared photo", given, shared });
   }
   showModel(0, model, { held: given !== undefined });
-  if (!given) notify(`This link is from an earlier model, so the page shows today’s result. ${itSaid}`);
+  if (!given) notify(`The page shows its own result and not this link’s, since ${NOT_KEPT}. ${itSaid}`);
 }

@@ -1,18 +1,14 @@
 import type { Caption } from "../../captioner/caption.ts";
 import { sentenceOf } from "../../model/vocabulary.ts";
-import type { Precomputed } from "../sources/samples.ts";
+import { beamSaying, type Kept } from "./kept.ts";
 import type { Link } from "./link.ts";
-import { beamSaying } from "./make-link.ts";
 
-/**
- * What a link holds, completed from the site's precomputed captions if the model is still the one that it was made
- * with. Nothing if that leaves only words.
- */
-export function captionOf(link: Link, precomputed?: Precomputed): Caption | undefined {
+/** What a link holds, completed from the captions kept for its revision. Nothing if that leaves only words. */
+export function captionOf(link: Link, kept?: Kept): Caption | undefined {
   const { numbers, attention, selected, unsure, extras } = link;
   const text = sentenceOf(link.words);
-  const stored = precomputed && precomputed.revision === link.revision ? beamSaying(text, precomputed) : undefined;
-  const grid = attention?.grid ?? (stored && precomputed?.caption.grid);
+  const stored = kept && beamSaying(text, kept);
+  const grid = attention?.grid ?? (stored && kept?.grid);
   if (!numbers) return stored && { beams: [stored], grid, unsure };
 
   const words = link.words.map((word, at) => ({

@@ -8,6 +8,8 @@ import { useSettings } from "../settings/store.ts";
 /** What the user is looking at, besides the photo. */
 export interface View extends Pick<Caption, "grid" | "unsure"> {
   model: string;
+  /** Of that model's weights, if it is one of the site's. */
+  revision?: string;
   origin: "computed" | "precomputed" | "shared";
   beam: Beam;
   selected?: number;
@@ -22,7 +24,7 @@ function settingsOf({ options: { detail: _, ...options } }: Result): Settings {
   return { ...options, ...(continues && { startWith, continueFrom }), panel, showsFeedback };
 }
 
-export function viewOf({ name, folder }: MenuModel, { shared }: Photo, result: Result): View {
+export function viewOf({ name, revision, folder }: MenuModel, { shared }: Photo, result: Result): View {
   const { caption, selection, given } = result;
   const { beam, pinned } = selection.getState();
   // No model of a site has a slash, so a user's folder is never taken for one.
@@ -30,6 +32,7 @@ export function viewOf({ name, folder }: MenuModel, { shared }: Photo, result: R
   const givenAs = shared ? "shared" : "precomputed";
   return {
     model: given && shared ? shared.model : own,
+    revision: given && shared ? shared.revision : revision,
     origin: given ? givenAs : "computed",
     beam: caption.beams[beam],
     grid: caption.grid,

@@ -1,5 +1,3 @@
-import type { Beam, Caption } from "../../captioner/caption.ts";
-
 export interface Sample {
   /** Names its JPEG in public/samples. Share links hold it, so it must always mean the same photo. */
   id: string;
@@ -54,14 +52,5 @@ export const SAMPLES: Sample[] = [
   },
 ];
 
-/** What the build got from one model for one sample. */
-export interface Precomputed {
-  /** Changes with the model's weights. */
-  revision: string;
-  caption: Caption;
-  /** Captions that another device may come to, whose attention a share link can refer to instead of holding it. */
-  others: Beam[];
-}
-
-/** Within the site's folder of models. */
+/** The caption that the build got from one model for one sample, within the site's folder of models. */
 export const precomputedFile = (model: string, sample: string): string => `${model}/samples/${sample}.json`;

@@ -7,6 +7,8 @@ export interface ListedModel {
   description: string;
   /** The encoder's folder. */
   encoder: string;
+  /** Of the decoder's weights. Absent for a folder of the user's. */
+  revision?: string;
   /** Of the decoder and the encoder together. Absent while the encoder has not been converted. */
   bytes?: number;
   /** The size of each of those shards, by its address within the folder of models. */
