@@ -8,6 +8,7 @@ import {
   DOG,
   drop,
   expect,
+  expectComputed,
   prepareWorkers,
   STREET,
   test,
@@ -168,6 +169,7 @@ test("a model that is switched mid-caption gives way to the new one", async ({ p
   await page.getByRole("button", { name: /^Model:/ }).click();
   await page.getByRole("dialog").getByText("m-rnn", { exact: true }).click();
   await expectDog(page);
+  await expectComputed(page);
   // Only this model has no attention to draw.
   await expect(page.getByTestId("tile")).toHaveCount(0);
 });
