@@ -59,7 +59,7 @@ program
   )
   .option("--epochs <n>", "passes over the data (default: 6, more for a small set)", wholeNumberFrom(0, 10_000))
   .option("--self-critical <steps>", "steps of training on CIDEr-D afterwards", wholeNumberFrom(0, 1e6), 0)
-  .option("--self-critical-rate <rate>", "the peak rate of those steps", numberFrom(1e-7, 1), 0.0002)
+  .option("--self-critical-rate <rate>", "the peak rate of those steps", numberFrom(1e-7, 1), 0.0004)
   .option("--search-steps <n>", "steps of training search, or 0 for none (default: 7 passes)", wholeNumberFrom(0, 1e6))
   .addOption(
     new Option("--search-only", "with --from: train search alone, and keep the decoder as it is").conflicts([
