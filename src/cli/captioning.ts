@@ -4,7 +4,6 @@ import { type Captioner, createCaptioner, type PictureOptions } from "../caption
 import { loadModel } from "../captioner/model.ts";
 import { SteeringError } from "../captioner/options.ts";
 import type { Backend } from "../ops/backend.ts";
-import { decodePhoto } from "../photo/decode-node.ts";
 import { PhotoError } from "../photo/picture.ts";
 import { folderFiles } from "../weights/folder-node.ts";
 
@@ -34,6 +33,9 @@ export async function openCaptioner({ modelFolder, encoderFolder }: Assignment, 
   return createCaptioner(await loadModel(folderFiles(modelFolder), () => folderFiles(encoderFolder)), backend);
 }
 
+/** The other beams are most of what a thread would send back, and no command prints them. */
+const bestOf = (caption: Caption): Outcome => ({ caption: { ...caption, beams: caption.beams.slice(0, 1) } });
+
 /** Steering can fail on one photo and not the next. Any other fault is the model's, and ends the run. */
 function unmetSteering(error: unknown): Outcome {
   if (error instanceof SteeringError) return { failure: error.message };
@@ -46,6 +48,8 @@ export async function* inTurn<Given extends Job>(
   open: () => Promise<Captioner>,
   options: PictureOptions,
 ): Results<Given> {
+  // Not at the top, since a thread that only deals out photos would wait for sharp to load.
+  const { decodePhoto } = await import("../photo/decode-node.ts");
   const decode = async (job: Given) => ({
     job,
     picture: job.file === undefined ? undefined : await decodePhoto(job.file).catch((error: PhotoError) => error),
@@ -56,7 +60,7 @@ export async function* inTurn<Given extends Job>(
     else if (picture instanceof PhotoError) yield { job, outcome: { failure: picture.message } };
     else {
       captioner ??= await open();
-      yield { job, outcome: await captioner.caption(picture, options).then((caption) => ({ caption }), unmetSteering) };
+      yield { job, outcome: await captioner.caption(picture, options).then(bestOf, unmetSteering) };
     }
   }
 }

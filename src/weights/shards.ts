@@ -51,18 +51,18 @@ export const isShardFile = (file: string): boolean => /^[0-9a-f]{16}\.bin$/.test
 /** The index, and the shards' bytes by file name. */
 export async function toShards(weights: ReadonlyMap<string, Matrix>) {
   const matrices = Array.from(weights, ([name, matrix]) => ({ name, ...layoutOf(matrix) }));
-  const joined = new Uint8Array(total(matrices.map(packedLength)));
+  const packed = new Uint8Array(total(matrices.map(packedLength)));
   let end = 0;
   for (const matrix of weights.values()) {
     const bytes = pack(matrix);
-    joined.set(bytes, end);
+    packed.set(bytes, end);
     end += bytes.length;
   }
 
   const index: WeightIndex = { shards: [], matrices };
   const files = new Map<string, Uint8Array>();
-  for (let start = 0; start < joined.length; start += SHARD_BYTES) {
-    const shard = joined.subarray(start, start + SHARD_BYTES);
+  for (let start = 0; start < packed.length; start += SHARD_BYTES) {
+    const shard = packed.subarray(start, start + SHARD_BYTES);
     const hash = await sha256(shard);
     index.shards.push({ bytes: shard.length, sha256: hash });
     files.set(shardFile(hash), shard);
@@ -98,23 +98,39 @@ export async function readShard(
   });
 }
 
+/** Each item with its place, when they lie one after another. */
+function inLine<Item>(items: Item[], lengthOf: (item: Item) => number) {
+  let end = 0;
+  return items.map((item) => {
+    const start = end;
+    end += lengthOf(item);
+    return { item, start, end };
+  });
+}
+
+/** A copy only if it must be: of several parts, or of one whose floats would not be aligned. */
+function joined(parts: Uint8Array[]): Uint8Array {
+  if (parts.length === 1 && parts[0].byteOffset % 4 === 0) return parts[0];
+  const whole = new Uint8Array(total(parts.map(({ length }) => length)));
+  for (const { item, start } of inLine(parts, ({ length }) => length)) whole.set(item, start);
+  return whole;
+}
+
+/** Unpacks each matrix as soon as its shards have come. */
 export async function loadWeights(
   index: WeightIndex,
   files: ModelFiles,
   onBytes?: (count: number) => void,
 ): Promise<Map<string, Matrix>> {
-  const joined = new Uint8Array(bytesOf(index));
-  const loading = index.shards.map(async (shard, position) => {
-    joined.set(await readShard(files, shard, onBytes), bytesOf({ shards: index.shards.slice(0, position) }));
+  const shards = inLine(index.shards, ({ bytes }) => bytes).map(({ item, ...place }) => ({
+    ...place,
+    reading: readShard(files, item, onBytes),
+  }));
+  const unpacking = inLine(index.matrices, packedLength).map(async ({ item: layout, start, end }) => {
+    const parts = shards
+      .filter((shard) => shard.start < end && shard.end > start)
+      .map(async (shard) => (await shard.reading).subarray(Math.max(start - shard.start, 0), end - shard.start));
+    return [layout.name, unpack(layout, joined(await Promise.all(parts)))] as const;
   });
-  await Promise.all(loading);
-
-  let end = 0;
-  return new Map(
-    index.matrices.map((layout) => {
-      const start = end;
-      end += packedLength(layout);
-      return [layout.name, unpack(layout, joined.subarray(start, end))];
-    }),
-  );
+  return new Map(await Promise.all(unpacking));
 }
