@@ -17,13 +17,22 @@ const plainAddresses = (): Plugin => ({
   },
 });
 
+/**
+ * A dev server gives a worker's first file an address of its own, so a chunk that imported that file would run it
+ * again, and each call would get two answers. This leaves nothing there to import. Vite has no option for it.
+ */
+const emptyEntries = (): Plugin => ({
+  name: "empty-entries",
+  options: (options) => ({ ...options, preserveEntrySignatures: "strict" }),
+});
+
 /** The library for browsers: plain modules with their dependencies inside, which run with a bundler or without. */
 export default defineConfig({
   base: "./",
   publicDir: false,
   logLevel: "warn",
   plugins: [quietCodecs(), libheifLicence(), plainAddresses()],
-  worker: { format: "es", plugins: () => [quietCodecs(), plainAddresses()] },
+  worker: { format: "es", plugins: () => [quietCodecs(), plainAddresses(), emptyEntries()] },
   build: {
     outDir: "lib/browser",
     assetsDir: "",

@@ -47,6 +47,15 @@ test("the tarball has no encoder, and imports only what it declares", async () =
   }
 });
 
+test("no module imports a worker's first file, which a dev server would then run twice", async () => {
+  const files = (await readdir(installed("lib", "browser"))).filter((file) => file.endsWith(".js"));
+  const code = (await Promise.all(files.map((file) => readFile(installed("lib", "browser", file), "utf8")))).join();
+  const workers = [...code.matchAll(/new Worker\(new URL\(.([^"`]+)/g)].map(([, file]) => file);
+  expect(workers.length).toBeGreaterThan(3);
+  const imported = [...code.matchAll(/(?:from|import\(?)["`]([^"`]+)/g)].map(([, file]) => file);
+  expect(workers.filter((file) => imported.includes(file))).toEqual([]);
+});
+
 test("a copy that was never built says so", async () => {
   await cp(installed("bin"), scratch("unbuilt", "bin"), { recursive: true });
   await cp(installed("package.json"), scratch("unbuilt", "package.json"));
