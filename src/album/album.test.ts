@@ -58,8 +58,6 @@ describe("existing captions", () => {
     ["trip/E\u0301 1.JPG.TXT", TEXT],
     ["trip/é 1.txt", utf16(TEXT)],
     ["trip/é 1.txt", utf16(TEXT).swap16()],
-    ["trip/é 1.txt", Buffer.from(TEXT, "latin1")],
-    ["trip/excel.csv", Buffer.from(`image;caption\r\né 1.jpg;${TEXT}\r\n`, "latin1")],
     ["trip/é 1.jpg.xmp", sidecarWith(TEXT)],
     ["trip/mine.csv", `\ufeffMy photos;\r\n\r\nFile Name;Alt text\r\né 1.jpg;${TEXT}\r\n`],
     ["captions.txt", utf16(`image\tcaption\r\nC:\\Users\\me\\trip\\é 1.jpg\t${TEXT}`)],
@@ -71,13 +69,9 @@ describe("existing captions", () => {
     expect(await captionsOf(["trip/é 1.jpg", "trip/z.jpg"], { [file]: contents })).toEqual([[TEXT], []]);
   });
 
-  test("keep the punctuation of Windows-1252", async () => {
-    const bytes = Buffer.from("\x93Rex\x92s Gr\xfc\xdfe\x94 \x96 5 \x80\x85", "latin1");
-    expect(await captionsOf(["a.jpg"], { "a.txt": bytes })).toEqual([["“Rex’s Grüße” – 5 €…"]]);
-  });
-
   // The bytes are iconv's.
   test.each([
+    ["café in Windows-1252", "636166e9"],
     ["kočka in Windows-1250", "6b6fe86b61"],
     ["вод in Windows-1251", "e2eee4"],
     ["kuş in Windows-1254", "6b75fe"],

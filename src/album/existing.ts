@@ -1,4 +1,3 @@
-import { fromWindows1252 } from "../photo/bytes.ts";
 import type { Description } from "../photo/descriptions/index.ts";
 import { xmlEncodingOf } from "../photo/formats.ts";
 import type { Sidecar } from "./names.ts";
@@ -23,18 +22,8 @@ export interface ExistingCaption {
 export const isReplacedByWriting = ({ kind, field }: ExistingCaption): boolean =>
   kind === "txt" || Boolean(field?.startsWith("xmp"));
 
-/**
- * A character of Windows-1252 that may as well be another code page's: its è, ñ and ø are Central Europe's č, ń and ř,
- * a run of accents is Greek or Cyrillic, and a dash or a quotation mark inside a word is a Mac's accent.
- */
-const AMBIGUOUS = /[^\t-~áâäçéëíîóôöúüß€‘’“”„–—…«»°©®\xa0]|[à-ÿ]{3}|\p{L}[‘“”„–—]\p{L}/iu;
-
-/** Text as Notepad, Excel and PowerShell write it. What cannot be told for sure is left as U+FFFD. */
-export function textOf(bytes: Uint8Array): string {
-  const unicode = new TextDecoder(xmlEncodingOf(bytes)).decode(bytes);
-  const western = unicode.includes("\uFFFD") && fromWindows1252(bytes);
-  return withLineFeeds(western && !AMBIGUOUS.test(western) ? western : unicode);
-}
+/** UTF-8, or UTF-16 with its mark, as Notepad, Excel and PowerShell write it. */
+export const textOf = (bytes: Uint8Array): string => withLineFeeds(new TextDecoder(xmlEncodingOf(bytes)).decode(bytes));
 
 /** Text in an older encoding has lost its accents by now, and must not be written anywhere in that state. */
 export const encodingProblem = (text: string, where: string): string | undefined =>
