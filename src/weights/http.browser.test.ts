@@ -123,6 +123,21 @@ test("a connection that falls silent is given up, and the download goes on over 
   await expect.poll(() => stored("a.bin")).toEqual(GOOD);
 });
 
+test.each([{ verify }, {}])("a request that is never answered is given up (%#)", async (options) => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  const asked = Promise.withResolvers<AbortSignal>();
+  vi.spyOn(globalThis, "fetch").mockImplementation((_, { signal }) => {
+    asked.resolve(signal);
+    return new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+  });
+  const reading = files.read("a.bin", options).catch(({ message }) => message);
+  const signal = await asked.promise;
+  await vi.advanceTimersByTimeAsync(119_000);
+  expect(signal.aborted).toBe(false);
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(await reading).toMatch(/Check the connection/);
+});
+
 test.each([{ verify }, {}])("an answer that never ends is cut off at the limit (%#)", async (options) => {
   hostAnswers(() => new Response(new ReadableStream({ pull: (body) => body.enqueue(GOOD) })));
   await expect(files.read("a.bin", { ...options, maxBytes: 100 })).rejects.toThrow(/a\.bin is too large/);

@@ -1,5 +1,5 @@
 import { BadFileError, checkLength, MissingFileError, ModelError, type ModelFiles, type ReadOptions } from "./files.ts";
-import { receive } from "./receive.ts";
+import { answerTo, receive } from "./receive.ts";
 import { forget, recall, recallPieces, store, storePiece } from "./stored.ts";
 
 type Bytes = Uint8Array<ArrayBuffer>;
@@ -15,7 +15,7 @@ const interruption = (url: URL, cause: unknown) =>
 async function request(url: URL, from = 0): Promise<Response> {
   const headers = from > 0 ? { Range: `bytes=${from}-` } : undefined;
   // Revalidated, so that neither an old manifest nor an old wrong answer comes from the HTTP cache.
-  const response = await fetch(url, { cache: "no-cache", headers }).catch((cause) => {
+  const response = await answerTo(url, { cache: "no-cache", headers }).catch((cause) => {
     throw interruption(url, cause);
   });
   if (response.status === RANGE_PAST_THE_END) return new Response("", { status: PARTIAL_CONTENT });
