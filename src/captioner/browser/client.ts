@@ -53,15 +53,17 @@ export function openModel(source: ModelSource, options: OpenOptions): OpenModel 
   const { ready } = worker;
 
   type Request<Result> = (remote: Remote<CaptionerRoutes>) => Promise<Result>;
-  async function askOnce<Result>(request: Request<Result>, signal?: AbortSignal) {
+  async function askOnce<Result>(request: Request<Result>, signal?: AbortSignal): Promise<Result> {
     signal?.throwIfAborted();
     if (!worker.isOpen() && !isClosed) worker = startWorker(source, options);
     const own = worker;
     await own.ready;
-    return inTurn(() => {
+    const answer = await inTurn(async () => {
       signal?.throwIfAborted();
-      return own.call(request);
+      return own.isOpen() || isClosed ? { result: await own.call(request) } : undefined;
     });
+    // A worker that died of another call while this one waited has cost it no try.
+    return answer ? answer.result : askOnce(request, signal);
   }
 
   async function ask<Result>(request: Request<Result>, signal?: AbortSignal) {
