@@ -20,10 +20,10 @@ async function elapsed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
-/** From starting the process to its exit. */
-const commandTime = ({ folder, files }: PhotoFolder, { threads }: Session) =>
+/** From starting the process to its exit. On the CPU like its peer, though it would take a GPU if it found one. */
+export const commandTime = ({ folder, files }: PhotoFolder, { threads }: Session) =>
   elapsed(async () => {
-    const env = { ...process.env, TRIGATE_THREADS: String(threads) };
+    const env = { ...process.env, TRIGATE_BACKEND: "cpu", TRIGATE_THREADS: String(threads) };
     const { stdout } = await promisify(execFile)(process.execPath, ["build/trigate.js", "caption", folder], { env });
     const captions = stdout.trimEnd().split("\n").length;
     if (captions !== files.length) throw new Error(`The command captioned ${captions} of ${files.length} photos.`);
