@@ -54,7 +54,10 @@ export const isEdit = (standing: Standing) => standing === "accepted" || standin
 /** Why an edit may not be written as `text`: it gives leave to replace the captions it was typed over, and no other. */
 export function unseenLoss(edit: Edit, text: string, inTarget: ExistingCaption[]): string | undefined {
   const known = [...edit.covers, edit.text, text];
-  const lost = inTarget.filter(isReplacedByWriting).find((caption) => caption.text && !known.includes(caption.text));
+  const replaced = inTarget.filter((caption) => caption.text && isReplacedByWriting(caption));
+  const unseen = replaced.find((caption) => !known.includes(caption.text));
+  // A description and an alt text that differ would become one, and undo could bring back only one of them.
+  const lost = unseen ?? (replaced.length > 1 ? replaced.find((caption) => caption.text !== text) : undefined);
   if (!lost) return undefined;
   const what = lost.field === "xmp-alt-text" ? "the alt text" : "the caption";
   return `${what} “${lost.text}” in ${baseOf(lost.file)} would be lost. To allow that, tick “Replace existing captions” under Save…`;

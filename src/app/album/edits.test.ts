@@ -64,3 +64,12 @@ test.each([
   const inTarget = [{ ...caption, kind: "embedded", file: "a.jpg" }];
   expect(unseenLoss({ text: "Mine", covers: ["Shown"] }, "Mine", inTarget)).toEqual(refusal);
 });
+
+test("choosing a photo's alt text does not merge it with a description that differs", () => {
+  const inTarget = [
+    { field: "xmp-description", text: "Our lake", kind: "xmp", file: "a.xmp" },
+    { field: "xmp-alt-text", text: "For the blind", kind: "xmp", file: "a.xmp" },
+  ];
+  const edit = { text: "For the blind", covers: ["Our lake", "For the blind"] };
+  expect(unseenLoss(edit, edit.text, inTarget)).toContain("the caption “Our lake” in a.xmp would be lost");
+});
