@@ -22,6 +22,10 @@ const examples = (...lines: string[]) => `\nExamples:\n${lines.map((line) => `  
 // Each action is imported when it runs, so that captioning never waits for TensorFlow.js to load.
 export const program = new Command("trigate")
   .description("Captions photos on this machine, and shows for every word where it looked.")
+  .addHelpText(
+    "after",
+    examples("caption dog.jpg", "caption photos --write txt", 'search "a dog in the snow" photos', "caption --help"),
+  )
   .exitOverride();
 
 captionCommand(program.command("caption"));
