@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { beforeAll, describe, expect, test } from "vitest";
 import { embedDescription, readDescriptions, sidecarWith } from "../photo/descriptions/index.ts";
 import { swatch } from "../photo/testing/files-node.ts";
@@ -125,6 +126,17 @@ describe("existing captions", () => {
       expect(await textIn(folder, "-1.txt")).toBe(`${rows[0].text}\n`);
     },
   );
+
+  test.each(["metadata.jsonl", "captions.csv", "coco.json"])("are read from release 0.1.0's %s", async (file) => {
+    const exported = await readFile(new URL(`fixtures/version-1/${file}`, import.meta.url));
+    const album = await openAlbum(folderOf(["-1.jpg", "été/b.jpg"], { [file]: exported }));
+    const photos = await Promise.all(album.photos.map((name) => album.inspect(name)));
+    expect(album.problems).toEqual([]);
+    expect(photos.map(({ captions }) => captions)).toEqual([
+      [{ text: '=SUM(1);+2, "é"\n犬', file, kind: "table" }],
+      [{ text: "A guess.", file, kind: "table", unsure: true }],
+    ]);
+  });
 });
 
 describe("writing", () => {
