@@ -106,24 +106,15 @@ export async function train(job: TrainingJob, backend: Backend, reporter: Report
   const schedule = { epochs: job.epochs, leastSteps, dropout, placeDropout, seed };
   const likelihood = likelihoodSteps(lessonsOf(examples, vocabulary), schedule);
   const key = fingerprint(
-    [
-      preset.settings,
-      optimiser,
-      learningRate,
-      likelihood.steps,
-      dropout,
-      placeDropout,
-      seed,
-      from?.manifest.weights,
-      vocabulary,
-    ],
+    [preset.settings, optimiser, learningRate, likelihood.steps, dropout, seed, from?.manifest.weights, vocabulary],
     examples.map(({ featureFile, captions }) => [featureFile, captions]),
+    ...(placeDropout > 0 ? [placeDropout] : []),
   );
   const phases: Phase[] = [{ title: "Training", key, seed, optimiser, learningRate, ...likelihood }];
   if (job.selfCriticalSteps > 0) {
     phases.push({
       title: "Self-critical training",
-      key: fingerprint(key, job.selfCriticalSteps, job.selfCriticalRate),
+      key: fingerprint(key, "beams", job.selfCriticalSteps, job.selfCriticalRate),
       seed,
       optimiser: "adamw",
       learningRate: job.selfCriticalRate,
