@@ -1,6 +1,7 @@
 import { playwright } from "@vitest/browser-playwright";
 import { defineConfig } from "vitest/config";
 import { chromiumOptions } from "./scripts/chromium.ts";
+import { ISOLATION_HEADERS } from "./src/ops/wasm/threads/isolation.ts";
 
 const BROWSER_TESTS = "src/**/*.browser.test.{ts,tsx}";
 // A software adapter compiles and runs kernels slowly.
@@ -12,9 +13,7 @@ export default defineConfig({
       { test: { name: "node", include: ["{src,bench}/**/*.test.ts"], exclude: [BROWSER_TESTS], ...patience } },
       {
         // Threads need an isolated page.
-        server: {
-          headers: { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" },
-        },
+        server: { headers: ISOLATION_HEADERS },
         test: {
           name: "browser",
           include: [BROWSER_TESTS],

@@ -9,7 +9,7 @@ import { ModelManifest, revisionOf } from "../src/captioner/manifest.ts";
 import { installedModels } from "../src/training/models.ts";
 import { readManifest } from "../src/weights/files.ts";
 import { folderFiles, replaceFile } from "../src/weights/folder-node.ts";
-import { sampleCaptions } from "./sample-captions.ts";
+import { sampleCaptions } from "./cached-captions.ts";
 
 const MODELS = "public/models";
 /** The tests open every link in it, so they fail if a revision's file is ever lost. */

@@ -3,8 +3,8 @@ import path from "node:path";
 import type { Plugin, ResolvedConfig } from "vite";
 import { KEPT_FOLDER, keeping, keptFile, packKept } from "../src/app/share/kept.ts";
 import { precomputedFile, SAMPLES } from "../src/app/sources/samples.ts";
+import { sampleCaptions } from "./cached-captions.ts";
 import { publicCatalogue } from "./catalogue-plugin.ts";
-import { sampleCaptions } from "./sample-captions.ts";
 
 interface Output {
   fileName: string;

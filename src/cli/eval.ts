@@ -3,6 +3,7 @@ import { planOf, requireSearch } from "../captioner/model.ts";
 import type { People } from "../captioner/options.ts";
 import type { Backend } from "../ops/backend.ts";
 import type { CaptionedPhoto } from "../training/data/dataset.ts";
+import { readAndReport, requirePhotos } from "../training/data/reporting.ts";
 import { type Candidate, type Captioned, captionExamples } from "../training/evaluation/captions.ts";
 import { gatePattern } from "../training/evaluation/gates.ts";
 import { retrievalLines, retrievalOf } from "../training/evaluation/retrieval.ts";
@@ -17,7 +18,6 @@ import {
   scoreDifference,
   scoreIntervals,
 } from "../training/scores/scores.ts";
-import { readAndReport, requirePhotos } from "../training/splits.ts";
 import { replaceFile } from "../weights/folder-node.ts";
 import { withBackend } from "./backend.ts";
 import { prepareToWrite } from "./destination.ts";

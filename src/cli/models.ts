@@ -30,7 +30,7 @@ async function copyWeights(from: string, to: string): Promise<void> {
 async function prepare(folder: string, { encoderWeights, out }: Options): Promise<void> {
   const name = path.basename(folder);
   const { manifest } = await readDecoder(folder);
-  const encoder = await installEncoderOf(manifest.encoder, terminal, encoderWeights);
+  const encoder = await installEncoderOf(manifest.encoder, terminal, { weightsFolder: encoderWeights });
   if (out) {
     await copyWeights(encoder.folder, path.join(out, encoderFolder(manifest.encoder)));
     await copyWeights(folder, path.join(out, name));

@@ -4,7 +4,7 @@ import { type DecoderPlan, decoderWeights, type WeightSource } from "./decoder-w
 import type { Features } from "./encoders/encoder.ts";
 
 /** The embedding doubles as the output matrix, which wants smaller values than an input does. */
-export const EMBEDDING_SCALE = 4;
+const EMBEDDING_SCALE = 4;
 
 /** A row for each sentence being written, for each layer. */
 export type State<T> = { hidden: T; memory: T }[];
@@ -106,6 +106,7 @@ export function createDecoder<T>(ops: Ops<T>, plan: DecoderPlan, source: WeightS
     const top = topOf(previous);
     const gate = sight.heldGate ?? globalGate(top, position);
     const attended = attend(sight, top, word);
+    // Eq. 18
     const globalTerms: CellTerm<T>[] =
       gate && sight.globalTerm ? [{ values: sight.globalTerm, into: wholeCell, gate: { of: gate, index: 0 } }] : [];
 

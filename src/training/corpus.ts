@@ -2,9 +2,9 @@ import path from "node:path";
 import type { Backend } from "../ops/backend.ts";
 import type { InstalledEncoder } from "./conversion/install-encoder.ts";
 import type { Dataset } from "./data/dataset.ts";
+import { readAndReport, requirePhotos } from "./data/reporting.ts";
 import { cacheFeatures, type Example } from "./feature-cache.ts";
 import type { Reporter } from "./reporter.ts";
-import { readAndReport, requirePhotos } from "./splits.ts";
 
 /** One of the data sets that a model is trained on. */
 export interface Part<Photo> {

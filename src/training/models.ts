@@ -7,7 +7,7 @@ import type { Weights } from "../model/weights.ts";
 import { MANIFEST_FILE, ModelError, readManifest } from "../weights/files.ts";
 import { folderFiles, hasManifest } from "../weights/folder-node.ts";
 import { loadWeights } from "../weights/shards.ts";
-import { installEncoder } from "./conversion/install-encoder.ts";
+import { type EncoderRequest, installEncoder } from "./conversion/install-encoder.ts";
 import { modelsFolders } from "./places.ts";
 import type { Reporter } from "./reporter.ts";
 
@@ -64,8 +64,8 @@ export async function readDecoder(nameOrFolder: string): Promise<StoredDecoder> 
 export const installEncoderOf = (
   { name, sourceSha256 }: ModelManifest["encoder"],
   reporter: Reporter,
-  weightsFolder?: string,
-) => installEncoder(encoderNamed(name), { sourceSha256, weightsFolder }, reporter);
+  request?: Omit<EncoderRequest, "sourceSha256">,
+) => installEncoder(encoderNamed(name), { ...request, sourceSha256 }, reporter);
 
 /** A model with its encoder, which is downloaded and converted first if need be. */
 export async function loadInstalled(
@@ -73,7 +73,7 @@ export async function loadInstalled(
   reporter: Reporter,
   { signal, onProgress }: Pick<LoadListeners, "onProgress"> & { signal?: AbortSignal } = {},
 ): Promise<Model> {
-  const encoderFiles = async ({ name, sourceSha256 }: ModelManifest["encoder"]) =>
-    folderFiles((await installEncoder(encoderNamed(name), { sourceSha256, signal }, reporter)).folder);
+  const encoderFiles = async (encoder: ModelManifest["encoder"]) =>
+    folderFiles((await installEncoderOf(encoder, reporter, { signal })).folder);
   return loadModel(folderFiles(await modelFolder(nameOrFolder)), encoderFiles, { onProgress });
 }

@@ -23,7 +23,7 @@ const layoutsOf = ({ globalWidth, localWidth, grid }: JointPlan["encoder"]) => [
   { rows: 1, columns: grid ** 2, bits: Math.log2(REGIONS) },
 ];
 
-export const entryLength = (encoder: JointPlan["encoder"]): number =>
+const entryLength = (encoder: JointPlan["encoder"]): number =>
   layoutsOf(encoder).reduce((sum, layout) => sum + packedLength(layout), HEAD_BYTES);
 
 const refuse = () => new RangeError("This is not a search entry of this model. Index the photo again.");

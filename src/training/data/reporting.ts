@@ -1,5 +1,5 @@
-import { DataError, type Dataset, readDataset } from "./data/dataset.ts";
-import type { Reporter } from "./reporter.ts";
+import type { Reporter } from "../reporter.ts";
+import { DataError, type Dataset, readDataset } from "./dataset.ts";
 
 const MAX_PROBLEMS_SHOWN = 20;
 
