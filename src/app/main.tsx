@@ -2,7 +2,7 @@ import "./ui/base.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./App.tsx";
-import { showReviewedFolder } from "./album/shelf.ts";
+import { showReviewedFolder } from "./album/show.ts";
 import { pruneDownloads } from "./models/downloads.ts";
 import { loadCatalogue, openDefaultModel } from "./models/store.ts";
 import { keepForOffline } from "./offline/store.ts";

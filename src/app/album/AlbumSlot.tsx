@@ -3,7 +3,8 @@ import { lazy, Suspense, useEffect, useState } from "react";
 import { usePhoto } from "../photo/store.ts";
 import { FileButton } from "../ui/FileButton.tsx";
 import { Icon } from "../ui/Icon.tsx";
-import { resumeAlbum, showAlbum, useShelf } from "./shelf.ts";
+import { useShelf } from "./shelf.ts";
+import { resumeAlbum, showAlbum } from "./show.ts";
 
 const EraseDialog = lazy(async () => ({ default: (await import("./dialogs/EraseDialog.tsx")).EraseDialog }));
 

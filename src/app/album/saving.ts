@@ -24,7 +24,7 @@ function worded(wording: Wording, text: string): string {
 }
 
 /** Editing a caption is asking for it to be replaced. Everything else follows the command's rule. */
-export function decisionFor(item: Item, policy: Policy): Decision {
+function decisionFor(item: Item, policy: Policy): Decision {
   const { photo, failure, draft, standing } = item;
   if (photo && isEdit(standing)) {
     const text = worded(policy, item.text.trim());

@@ -1,6 +1,5 @@
 import { create } from "zustand";
 import type { Picture } from "../../photo/picture.ts";
-import { showAlbum } from "../album/shelf.ts";
 import type { Given } from "../pane/given.ts";
 import { clearNotice, notify } from "../ui/Notice.tsx";
 import { type PhotoSource, readPhoto } from "./reader.ts";
@@ -53,10 +52,4 @@ export async function openPhoto(
       name === "PhotoError" ? `“${label.name}” is ${message}.` : `“${label.name}” could not be opened. ${message}`,
     );
   }
-}
-
-/** Several files make an album. */
-export function openFiles(files: File[]): void {
-  if (files.length > 1) void showAlbum({ kind: "loose", files });
-  else if (files.length === 1) void openPhoto(files[0], { name: files[0].name });
 }

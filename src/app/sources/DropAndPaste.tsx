@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
-import { showDroppedFolders } from "../album/shelf.ts";
-import { openFiles } from "../photo/store.ts";
+import { showDroppedFolders } from "../album/show.ts";
 import { Icon } from "../ui/Icon.tsx";
 import { notify } from "../ui/Notice.tsx";
+import { openFiles } from "./open-files.ts";
 
 const isTextForAField = ({ target }: Event, data: DataTransfer | null) =>
   target instanceof Element && target.matches(":read-write") && !data?.files.length;

@@ -2,9 +2,9 @@ import "./sources.css";
 import { useState } from "react";
 import { FolderButton } from "../album/AlbumSlot.tsx";
 import { Camera } from "../camera/Camera.tsx";
-import { openFiles } from "../photo/store.ts";
 import { FileButton } from "../ui/FileButton.tsx";
 import { Icon } from "../ui/Icon.tsx";
+import { openFiles } from "./open-files.ts";
 import { Samples } from "./Samples.tsx";
 
 /** The ways to give a photo: a drop zone at first, and a toolbar once there is one. */
