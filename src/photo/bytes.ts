@@ -1,3 +1,5 @@
+import { concat } from "../weights/concat.ts";
+
 /** Reading past the end of this throws, which is how a parser finds that a file is cut short. */
 export const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
@@ -11,16 +13,6 @@ export const utf8 = (text: string) => new TextEncoder().encode(text);
 
 /** Unless it streams, Node's decoder takes curly quotes, dashes and the euro sign for control characters. */
 export const fromWindows1252 = (bytes: Uint8Array) => new TextDecoder("windows-1252").decode(bytes, { stream: true });
-
-export function concat(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    whole.set(part, at);
-    at += part.length;
-  }
-  return whole;
-}
 
 /** A part of a file. `start` and `end` take in its header and padding, and `body` does not. */
 export interface Chunk<Type = string> {

@@ -1,4 +1,5 @@
-import { type Chunk, concat, hasTag, viewOf } from "./bytes.ts";
+import { concat } from "../weights/concat.ts";
+import { type Chunk, hasTag, viewOf } from "./bytes.ts";
 import type { Signal } from "./colour/signal.ts";
 import { firstBox, heifProperties } from "./containers/boxes.ts";
 import { APP1, APP2, EXIF, isSegment, jpegSegments, scanCount } from "./containers/jpeg.ts";

@@ -1,3 +1,4 @@
+import { concat } from "./concat.ts";
 import { BadFileError, checkLength, MissingFileError, ModelError, type ModelFiles, type ReadOptions } from "./files.ts";
 import { answerTo, receive } from "./receive.ts";
 import { forget, recall, recallPieces, store, storePiece } from "./stored.ts";
@@ -60,13 +61,7 @@ async function download(url: URL, begun: Bytes[], options: ReadOptions): Promise
     throw interruption(url, cause);
   }
 
-  const bytes = new Uint8Array(length);
-  let end = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, end);
-    end += chunk.length;
-  }
-  return bytes;
+  return concat(chunks);
 }
 
 /** From storage, or else what storage has of it and the rest from the host, or else all of it from the host. */

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { MAX_CODE_BITS, type Matrix } from "../ops/matrix.ts";
+import { concat } from "./concat.ts";
 import { BadFileError, ModelError, type ModelFiles, sha256 } from "./files.ts";
 import { FLOAT_BITS, layoutOf, pack, packedLength, unpack } from "./packing.ts";
 
@@ -109,12 +110,8 @@ function inLine<Item>(items: Item[], lengthOf: (item: Item) => number) {
 }
 
 /** A copy only if it must be: of several parts, or of one whose floats would not be aligned. */
-function joined(parts: Uint8Array[]): Uint8Array {
-  if (parts.length === 1 && parts[0].byteOffset % 4 === 0) return parts[0];
-  const whole = new Uint8Array(total(parts.map(({ length }) => length)));
-  for (const { item, start } of inLine(parts, ({ length }) => length)) whole.set(item, start);
-  return whole;
-}
+const joined = (parts: Uint8Array[]) =>
+  parts.length === 1 && parts[0].byteOffset % 4 === 0 ? parts[0] : concat(parts);
 
 /** Unpacks each matrix as soon as its shards have come. */
 export async function loadWeights(

@@ -25,7 +25,7 @@ type Outputs = Record<string, FloatMatrix>[];
 const RUNS = 3;
 
 /** Throws at the first difference. */
-export function compare(actual: Outputs, expected: Outputs, tolerance: number): void {
+function compare(actual: Outputs, expected: Outputs, tolerance: number): void {
   const outline = (stages: Outputs) =>
     JSON.stringify(stages, (_, item) => (item?.values?.buffer ? [item.rows, item.columns, item.values.length] : item));
   if (outline(actual) !== outline(expected)) throw new Error(`Got ${outline(actual)}, expected ${outline(expected)}.`);

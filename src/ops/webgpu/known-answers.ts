@@ -1,5 +1,6 @@
 import type { Backend, Network } from "../backend.ts";
 import { type FloatMatrix, floatMatrix, type Matrix, type QuantisedMatrix, valuesOf } from "../matrix.ts";
+import { BEAM, BEAM_COLUMNS } from "../ops.ts";
 import { WebGpuError } from "./errors.ts";
 
 /** Far above rounding, and far below what a miscompiled kernel gives. */
@@ -39,9 +40,13 @@ const exercises = (stored: (weight: QuantisedMatrix) => Matrix): Network<never> 
     const cell = ops.gatedCell("lstm", terms, state);
 
     // The logits are given, so that rounding cannot change which words are taken.
-    const start = ops.constant(floatMatrix(BEAMS, 4, [0, 1, 0, 1, -0.1, 2, 0, 1, -0.2, 3, 0, 1]));
+    const start = ops.constant(floatMatrix(BEAMS, BEAM_COLUMNS, [0, 1, 0, 1, -0.1, 2, 0, 1, -0.2, 3, 0, 1]));
     const { beams } = ops.selectBeams(start, some(BEAMS, 10), ops.constant(floatMatrix(1, 10, Array(10).fill(0))));
-    const words = ops.stackRows([ops.gather(weight(10, 8), { of: beams, index: 1 }), cell.hidden, cell.memory]);
+    const words = ops.stackRows([
+      ops.gather(weight(10, 8), { of: beams, index: BEAM.token }),
+      cell.hidden,
+      cell.memory,
+    ]);
     yield { outputs: { map, merged, expanded: ops.meanPool(expanded, 32), weights, context, beams, words } };
   },
 });

@@ -12,7 +12,7 @@ const PANEL = 4;
 const ZERO = 2 ** (MAX_CODE_BITS - 1);
 
 /** The quads of a row, once each run of columns is padded. */
-export const depthOf = ({ widths }: Weight): number => widths.reduce((sum, width) => sum + quadsOf(width), 0);
+const depthOf = ({ widths }: Weight): number => widths.reduce((sum, width) => sum + quadsOf(width), 0);
 
 const outputQuadsOf = ({ matrix }: Weight) => PANEL * Math.ceil(quadsOf(matrix.rows) / PANEL);
 

@@ -1,7 +1,7 @@
 import { type Chunk, checkChunks, exactly, hasTag, spliced, tagAt, utf8, viewOf } from "../bytes.ts";
 
 /** The boxes of the ISO base media format, in which HEIC, AVIF and JPEG XL are stored. */
-export function* boxes(bytes: Uint8Array): Generator<Chunk> {
+function* boxes(bytes: Uint8Array): Generator<Chunk> {
   const view = viewOf(bytes);
   for (let start = 0, count = 0; start + 8 <= bytes.length; ) {
     checkChunks(++count);

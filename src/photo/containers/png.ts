@@ -1,5 +1,6 @@
 import CRC32 from "crc-32";
-import { type Chunk, checkChunks, concat, exactly, tagAt, utf8, viewOf } from "../bytes.ts";
+import { concat } from "../../weights/concat.ts";
+import { type Chunk, checkChunks, exactly, tagAt, utf8, viewOf } from "../bytes.ts";
 
 /** Where the signature and IHDR end. */
 export const PNG_HEADER_END = 33;

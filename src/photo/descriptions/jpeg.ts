@@ -1,4 +1,5 @@
-import { concat, hasTag, spliced, tagAt, utf8, viewOf } from "../bytes.ts";
+import { concat } from "../../weights/concat.ts";
+import { hasTag, spliced, tagAt, utf8, viewOf } from "../bytes.ts";
 import {
   APP0,
   APP1,

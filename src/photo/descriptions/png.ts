@@ -1,5 +1,6 @@
 import { Unzlib } from "fflate";
-import { type Chunk, concat, hasTag, spliced, utf8 } from "../bytes.ts";
+import { concat } from "../../weights/concat.ts";
+import { type Chunk, hasTag, spliced, utf8 } from "../bytes.ts";
 import { pngChunk, pngChunks } from "../containers/png.ts";
 import { DescriptionError, onlyPacket, signedError } from "./error.ts";
 import { type Edit, MAX_XMP_BYTES } from "./xmp.ts";

@@ -1,4 +1,5 @@
-import { type Chunk, concat, utf8, viewOf } from "../bytes.ts";
+import { concat } from "../../weights/concat.ts";
+import { type Chunk, utf8, viewOf } from "../bytes.ts";
 import { FLAGS_AT, HAS_ALPHA, HAS_XMP, webpCanvas, webpChunks } from "../containers/webp.ts";
 import { onlyPacket, signedError } from "./error.ts";
 import type { Edit } from "./xmp.ts";

@@ -2,7 +2,7 @@ import { deflateSync } from "node:zlib";
 import sharp from "sharp";
 import { bytesOf, chunk, directory, segment, TIFF_HEADER, u16, u32 } from "./files-node.ts";
 
-export const png = (width: number, height: number, ...chunks: Buffer[]) =>
+const png = (width: number, height: number, ...chunks: Buffer[]) =>
   bytesOf("\x89PNG\r\n\x1a\n", chunk("IHDR", u32(width), u32(height), [8, 6, 0, 0, 0]), ...chunks, chunk("IEND"));
 
 const svg = (content: string, prologue = "") =>

@@ -22,7 +22,7 @@ const card = (quarters = QUARTERS) =>
 const greys = (...levels: number[]) => levels.map((level) => [level, level, level]);
 
 /** The colour in the middle of each quarter. */
-export function quartersOf({ width, height, data }: Picture): number[][] {
+function quartersOf({ width, height, data }: Picture): number[][] {
   const stride = data.length / (width * height);
   return [0, 1, 2, 3].map((quarter) => {
     const at = stride * (width * (((quarter & 2) + 1) * (height >> 2)) + (2 * (quarter & 1) + 1) * (width >> 2));
