@@ -143,7 +143,7 @@ test("a typed sentence gets its tiles, and is likelier if it fits the photo", as
 });
 
 for (const [doubt, message] of [
-  [{ unreadable: { weights: [], bias: 1 } }, "The model cannot read"],
+  [{ unreadable: { weights: Array(384).fill(0), bias: 1 } }, "The model cannot read"],
   [{ leastConfidence: 0.99 }, "its caption is a guess"],
 ] as const) {
   test(`an unsure caption says "${message}"`, async ({ page, context }) => {

@@ -8,6 +8,8 @@ test.each([
   ["a dog sitting on a", true],
   ["a plate of food with", true],
   ["a bathroom with a sink and a sink", true],
+  ["a bathroom with a toilet and a toilet in it", true],
+  ["a plate of rice and rice on a table", true],
   ["a red red bus", true],
   ["a man in a suit and a man in a hat", true],
 ])("%s: broken is %s", (caption, broken) => expect(isBroken(caption.split(" "))).toBe(broken));

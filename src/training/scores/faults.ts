@@ -1,4 +1,5 @@
 import { wordsOf } from "../../model/vocabulary.ts";
+import { endsPhrase } from "../../model/wording/english.ts";
 import { kindsIn } from "./object-kinds.ts";
 import type { Judged } from "./scores.ts";
 
@@ -10,11 +11,17 @@ const UNFINISHED = new Set(
 );
 const PHRASE_WORDS = 3;
 
+/** "Blue and blue", or "a sink and a sink", but not "a cat and a cat toy". */
+const echoesAt = (word: string, at: number, words: string[]): boolean =>
+  words[at + 1] === "and" &&
+  (words[at + 2] === word ||
+    (/^an?$/.test(words[at + 2]) && words[at + 3] === word && endsPhrase(words[at + 4] ?? "")));
+
 /** It stops short, says a word twice running, or repeats a phrase. */
 export function isBroken(words: string[]): boolean {
   const phrases = words.slice(PHRASE_WORDS - 1).map((_, at) => words.slice(at, at + PHRASE_WORDS).join(" "));
   const stutters = words.some((word, at) => word === words[at + 1]);
-  const echoes = /\b(an? [^ ]+) and \1(?: and|$)/.test(words.join(" "));
+  const echoes = words.some(echoesAt);
   return UNFINISHED.has(words.at(-1) ?? "") || stutters || echoes || new Set(phrases).size < phrases.length;
 }
 
