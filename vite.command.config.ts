@@ -7,8 +7,8 @@ export default defineConfig({
   logLevel: "warn",
   // Links to this file stay runnable, though each build writes a new one.
   plugins: [{ name: "executable", writeBundle: () => chmod("build/trigate.js", 0o755) }],
-  // Node cannot resolve the imports inside the first, and would read hundreds of files of the second at each start.
-  ssr: { noExternal: ["@tensorflow/tfjs-backend-webgpu", "es-toolkit"] },
+  // Node cannot resolve the imports inside the first, and would read a hundred files of each other at every start.
+  ssr: { noExternal: ["@tensorflow/tfjs-backend-webgpu", "es-toolkit", "zod"] },
   build: {
     ssr: true,
     target: "node26",
