@@ -1,6 +1,6 @@
 import { type Chunk, checkChunks, exactly, hasTag, viewOf } from "../bytes.ts";
 
-export const [APP0, APP1, APP2, APP11] = [0xe0, 0xe1, 0xe2, 0xeb];
+export const [APP0, APP1, APP2, APP11, APP13] = [0xe0, 0xe1, 0xe2, 0xeb, 0xed];
 export const EXIF = "Exif\0\0";
 const [END_OF_IMAGE, START_OF_SCAN] = [0xd9, 0xda];
 /** A marker and a length. */

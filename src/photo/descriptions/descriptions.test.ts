@@ -158,6 +158,32 @@ describe("reading", () => {
     for (const [at, file] of files.entries()) expect.soft(await textsIn(file), `file ${at}`).toEqual(["Café"]);
   });
 
+  test("an IPTC caption is found wherever ExifTool finds one", async () => {
+    const iim = bytesOf([0x1c, 2, 0, 0, 2, 0, 4], [0x1c, 2, 120], u16(4), "Rex!");
+    const resource = (id: number, body: Buffer) => bytesOf("8BIM", u16(id), "\x02ab\0", u32(body.length), body);
+    const photoshop = (body: Buffer) => segment(0xed, "Photoshop 3.0\0", body);
+    const profile = (name: string, body: Buffer) =>
+      chunk("zTXt", "Raw profile type iptc\0\0", deflateSync(`\n${name}\n  ${body.length}\n${body.toString("hex")}\n`));
+    const own = resource(0x404, iim);
+    const afterPath = bytesOf(resource(0x7d0, Buffer.alloc(70_001)), [0], own);
+    const files = {
+      "before another Photoshop segment": withSegments(jpeg, photoshop(own), photoshop(resource(0x3ed, iim))),
+      "after a long clipping path": withSegments(
+        jpeg,
+        photoshop(afterPath.subarray(0, 65_000)),
+        photoshop(afterPath.subarray(65_000)),
+      ),
+      "after stray bytes": withSegments(jpeg, segment(0xe5, "x"), bytesOf([0, 0]), photoshop(own)),
+      "bare in a PNG": withChunk(png, profile("iptc", iim)),
+      "as a resource in a PNG": withChunk(png, profile("IPTC profile", own)),
+      "as a TIFF's bytes": bytesOf(TIFF_HEADER, directory([33_723, 7, iim.length, 26]), iim),
+      "as a TIFF's long numbers": bytesOf(TIFF_HEADER, directory([33_723, 4, iim.length / 4, 26]), iim),
+    };
+    for (const [place, file] of Object.entries(files)) {
+      expect.soft(await readDescriptions(file), place).toEqual([{ text: "Rex!", source: "iptc" }]);
+    }
+  });
+
   test("an encoding that the file names is believed", async () => {
     expect(await textsIn(withIptc(bytesOf("ko\xe8ka"), "\x1b/B"))).toEqual(["kočka"]);
     expect(await textsIn(withIptc(bytesOf("Rex\x92s caf\xe9"), "\x1b%5"))).toEqual(["Rex’s café"]);
@@ -371,7 +397,9 @@ describe("writing", () => {
       [withChunk(png, chunk("NEWS")), "critical chunk"],
       [withChunk(png, chunk("caBX")), "Content Credentials"],
       [bytesOf(jpeg, "AXS!", u32(0), u32(0)), "AFCP"],
+      [bytesOf(jpeg, "QDIOBS"), "sound recording"],
       [withChunk(png, bomb), "too large"],
+      [withChunk(png, chunk("tEXt", "XML:com.adobe.xmp\0", packet("<a/>".repeat(200_000)))), "too large"],
     ];
     for (const [file, reason] of refusals) expect(() => embedDescription(file, "New")).toThrow(reason);
     for (const text of ["notes", "<html/>"])

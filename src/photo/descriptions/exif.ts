@@ -25,9 +25,9 @@ function exifParts(file: Uint8Array, { metadataRange }: ExpandedTags): (Uint8Arr
     .map(({ start, end }) => file.subarray(start, end));
 }
 
-/** The descriptive fields of EXIF and IPTC. */
+/** The descriptive fields of EXIF. */
 export function olderTexts(file: Uint8Array, tags: ExpandedTags) {
-  const { exif, iptc } = tags;
+  const { exif } = tags;
   const stored = () =>
     exifParts(file, tags)
       .flatMap((part) => (part ? fromUtf8(part) : []))
@@ -55,16 +55,9 @@ export function olderTexts(file: Uint8Array, tags: ExpandedTags) {
     return fromUnmarkedUtf16(body, /II\*|MM\0/.exec(stored())?.[0] === "II*");
   }
 
-  function iptcCaption(value: unknown): string {
-    const named = iptc?.["Coded Character Set"]?.description ?? "";
-    if (!Array.isArray(value) || !/^(ISO|Windows)-/.test(named)) return textIn(value);
-    return new TextDecoder(named).decode(Uint8Array.from(value));
-  }
-
   // The library's types leave the two comments out.
   const fields = (exif ?? {}) as Record<string, { value: unknown; description: string } | undefined>;
   return {
-    iptcCaption: iptcCaption(iptc?.["Caption/Abstract"]?.value),
     description: textIn(fields.ImageDescription?.value),
     windowsComment: fields.XPComment?.description,
     userComment: userComment(fields.UserComment?.value),

@@ -99,6 +99,9 @@ function refuseUnsafe(file: Uint8Array, segments: Segment[]): void {
   if (/^AXS[!*]/.test(tagAt(file, file.length - 12, 4))) {
     throw new DescriptionError("it ends with AFCP metadata, which cannot be moved");
   }
+  if (tagAt(file, file.length - 6, 6) === "QDIOBS") {
+    throw new DescriptionError("it ends with a Samsung sound recording, which cannot be moved");
+  }
   // The parts may come in any order. Their headers sort by packet, and then by offset.
   const headerOf = ({ body }: Segment) => tagAt(body, 0, EXTENDED_HEADER);
   const extended = segments

@@ -6,8 +6,8 @@ import { DescriptionError, onlyPacket, signedError } from "./error.ts";
 import { type Edit, MAX_XMP_BYTES, markedReadOnly } from "./xmp.ts";
 
 const XMP_KEYWORD = "XML:com.adobe.xmp\0";
-/** ImageMagick's own way to store XMP, in hexadecimal. */
-const RAW_KEYWORD = "Raw profile type xmp\0";
+/** ImageMagick's own way to store metadata: its kind, its length, and its bytes in hexadecimal. */
+const rawKeyword = (kind: string) => `Raw profile type ${kind}\0`;
 /** Deflate expands this about a thousandfold at most. */
 const INFLATE_STEP = 1 << 12;
 
@@ -35,20 +35,19 @@ function textOf({ type, body }: Chunk): Uint8Array {
   return rest[0] ? inflated(text) : text;
 }
 
-function packetOf(chunk: Chunk): Uint8Array {
-  const text = textOf(chunk);
-  if (hasTag(chunk.body, XMP_KEYWORD)) return text;
-  const digits = new TextDecoder()
-    .decode(text)
-    .replace(/^\s*xmp\s+\d+/i, "")
+function rawProfileOf(chunk: Chunk): Uint8Array {
+  const digits = fromUtf8(textOf(chunk))
+    .replace(/^\s*[a-z]+( profile)?\s+\d+/i, "")
     .replace(/\s/g, "");
   if (/[^\da-f]/i.test(digits)) throw new DescriptionError("its XMP is damaged");
   return new Uint8Array(digits.length >> 1).map((_, at) => Number.parseInt(digits.slice(2 * at, 2 * at + 2), 16));
 }
 
+const packetOf = (chunk: Chunk) => (hasTag(chunk.body, XMP_KEYWORD) ? textOf(chunk) : rawProfileOf(chunk));
+
 const holdsText = ({ type }: Chunk) => ["iTXt", "zTXt", "tEXt"].includes(type);
 const holdsXmp = (chunk: Chunk) =>
-  holdsText(chunk) && (hasTag(chunk.body, XMP_KEYWORD) || hasTag(chunk.body, RAW_KEYWORD));
+  holdsText(chunk) && (hasTag(chunk.body, XMP_KEYWORD) || hasTag(chunk.body, rawKeyword("xmp")));
 
 /** What UTF-8 looks like as Latin-1, which is all that `tEXt` and `zTXt` may hold. */
 const MISREAD_UTF8 = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2}/g;
@@ -66,6 +65,12 @@ export function pngText(file: Uint8Array, keyword: string): string | undefined {
 /** The first packet, wherever and however it is stored. */
 export function pngXmp(file: Uint8Array): Uint8Array | undefined {
   for (const chunk of pngChunks(file)) if (holdsXmp(chunk)) return packetOf(chunk);
+}
+
+export function pngProfile(file: Uint8Array, kind: string): Uint8Array | undefined {
+  for (const chunk of pngChunks(file)) {
+    if (holdsText(chunk) && hasTag(chunk.body, rawKeyword(kind))) return rawProfileOf(chunk);
+  }
 }
 
 /** An edit in place would leave the chunk's checksum wrong. */

@@ -4,6 +4,7 @@ import { viewOf } from "../bytes.ts";
 import { type Format, formatOf } from "../formats.ts";
 import { olderTexts } from "./exif.ts";
 import { isFiller, isSettings } from "./filler.ts";
+import { iptcCaption } from "./iptc.ts";
 import { jpegXmp } from "./jpeg.ts";
 import { pngText, pngXmp } from "./png.ts";
 import { webpXmp } from "./webp.ts";
@@ -78,7 +79,7 @@ export async function readDescriptions(file: Uint8Array): Promise<Description[]>
     ["xmp-description", xmp(DESCRIPTION)],
     ["xmp-alt-text", xmp(ALT_TEXT)],
     ["older-xmp", DESCRIPTION_ALIASES.flatMap(xmp)],
-    ["iptc", [older?.iptcCaption]],
+    ["iptc", [await orNothing(() => iptcCaption(file, tags.exif?.["IPTC-NAA"]?.value))]],
     ["exif", [older?.description]],
     ["png-text", [await png("description")]],
     ["exif", [older?.windowsComment]],
