@@ -22,7 +22,8 @@ export async function print(output: string | Uint8Array): Promise<void> {
 export const terminal: Reporter = {
   note(line) {
     clearProgress();
-    process.stderr.write(`${line}\n`);
+    // Notes quote names from other people's folders and data sets, and a terminal obeys control characters.
+    process.stderr.write(`${line.replace(/(?!\n)\p{Cc}/gu, " ")}\n`);
   },
   task(label, total) {
     const bar = new SingleBar({
