@@ -4,6 +4,19 @@ import { checkSize } from "../../../photo/header.ts";
 
 const versionOf = ({ size, lastModified }: File) => `${size}-${lastModified}`;
 
+const ALLOW = "Allow writing there, or download a zip";
+/** By the name of the browser's error, whose own words say nothing of what to do. */
+const REMEDIES = new Map([
+  ["QuotaExceededError", "Free some space on the disk, and save again"],
+  ["NoModificationAllowedError", ALLOW],
+  ["NotAllowedError", ALLOW],
+]);
+
+function withRemedy(cause: unknown, name: string): never {
+  const remedy = REMEDIES.get((cause as Error).name);
+  throw remedy ? new Error(`${name} cannot be written. ${remedy}.`, { cause }) : cause;
+}
+
 /** A folder that the browser lets the page write to. */
 export function handleFolder(root: FileSystemDirectoryHandle, onUnreadable: (folder: string) => void): Folder {
   async function parentOf(name: string): Promise<FileSystemDirectoryHandle> {
@@ -50,13 +63,15 @@ export function handleFolder(root: FileSystemDirectoryHandle, onUnreadable: (fol
     async write(name, bytes, version) {
       const former = await unchanged(name, version);
       const parent = await parentOf(name);
-      const handle = await parent.getFileHandle(baseOf(name), { create: true });
+      const handle = await parent
+        .getFileHandle(baseOf(name), { create: true })
+        .catch((error) => withRemedy(error, name));
       try {
         // The browser writes a file apart, which takes this one's place only once it is whole.
         await new Blob([bytes]).stream().pipeTo(await handle.createWritable());
       } catch (error) {
         if (!former) await parent.removeEntry(handle.name);
-        throw error;
+        withRemedy(error, name);
       }
       return versionOf(await handle.getFile());
     },
