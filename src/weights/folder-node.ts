@@ -32,7 +32,7 @@ export const folderFiles = (folder: string): ModelFiles => ({
 });
 
 /** A reader finds the old contents or the new, never a part. */
-export async function replaceFile(file: string, contents: Uint8Array | string): Promise<void> {
+export async function replaceFile(file: string, contents: Uint8Array | Uint8Array[] | string): Promise<void> {
   const draft = `${file}.${crypto.randomUUID()}.draft`;
   try {
     await writeFile(draft, contents);

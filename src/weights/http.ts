@@ -1,14 +1,13 @@
 import { sumBy } from "es-toolkit";
 import { concat } from "./concat.ts";
 import { BadFileError, checkLength, MissingFileError, ModelError, type ModelFiles, type ReadOptions } from "./files.ts";
-import { answerTo, receive } from "./receive.ts";
+import { answerTo, PARTIAL_CONTENT, receive } from "./receive.ts";
 import { forget, recall, recallPieces, store, storePiece } from "./stored.ts";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
 /** The most that closing the page costs a download. A fast one ends before it has stored any piece. */
 const PIECE_MILLISECONDS = 1000;
-const PARTIAL_CONTENT = 206;
 const RANGE_PAST_THE_END = 416;
 
 const interruption = (url: URL, cause: unknown) =>

@@ -3,6 +3,8 @@ const BODY_SILENCE_MILLISECONDS = 30_000;
 /** Longer, since a request may be queued behind another model's downloads, which are not heard here. */
 const ANSWER_SILENCE_MILLISECONDS = 120_000;
 
+export const PARTIAL_CONTENT = 206;
+
 /** Each restarts a clock. Any chunk restarts them all, since a host may hold one download back while it sends another. */
 const listening = new Set<() => void>();
 

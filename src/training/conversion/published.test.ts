@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { readdirSync } from "node:fs";
 import { readdir, truncate, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -36,7 +37,7 @@ test.each([
   [
     "dropped",
     (response) => response.writeHead(200, { "content-length": 999 }).write("x", () => response.destroy()),
-    /Could not download/,
+    /Could not download.*Try again/,
   ],
   ["answered with a page", (response) => response.end("<!doctype html>"), /not a safetensors file.*Try again/],
   ["too large", (response) => response.writeHead(200, { "content-length": 2 ** 31 }).end("x"), /too large/],
@@ -45,6 +46,40 @@ test.each([
   await expect(fetchWeights()).rejects.toThrow(message);
   const left = await readdir(scratch(name), { recursive: true, withFileTypes: true });
   expect(left.filter((entry) => entry.isFile())).toEqual([]);
+});
+
+test.each([
+  ["takes ranges", true],
+  ["ignores ranges", false],
+])("a download that keeps dropping is finished by a host that %s", async (name, takesRanges) => {
+  const ranges = [];
+  let drop: () => void;
+  await publisher(name, (response, { headers: { range } }) => {
+    ranges.push(range);
+    const from = takesRanges && range ? Number(/\d+/.exec(range)) : 0;
+    response.writeHead(from > 0 ? 206 : 200, { "content-length": FILE.length - from });
+    if (ranges.length === 3) return response.end(FILE.subarray(from));
+    response.write(FILE.subarray(from, 20 * ranges.length));
+    drop = () => response.destroy();
+  });
+  // Only once the bytes have been taken, since a stream that fails loses those that it holds.
+  const reporter = { task: () => ({ update: () => ranges.length < 3 && drop(), end() {} }) };
+  const { checkpoint } = await publishedWeights(vgg19, undefined, reporter);
+  expect(checkpoint("a").values).toEqual(Float32Array.of(1.5, -2));
+  expect(ranges).toEqual([undefined, "bytes=20-", "bytes=40-"]);
+});
+
+test("a download that is stopped has written nothing, and is not taken up again", async () => {
+  const requests = await publisher("stopped", (response) => response.writeHead(200).write("x"));
+  const stop = new AbortController();
+  let files: string[] | undefined;
+  function update() {
+    files = readdirSync(scratch("stopped", "downloads/timm/vgg19.tv_in1k/main"));
+    stop.abort();
+  }
+  const reporter = { task: () => ({ update, end() {} }) };
+  await expect(publishedWeights(vgg19, undefined, reporter, stop.signal)).rejects.toThrow(/aborted/);
+  expect([files, requests.length]).toEqual([[], 1]);
 });
 
 test("a redirect is followed, and a download that was damaged in the cache is made again", async () => {

@@ -1,12 +1,11 @@
-import { createWriteStream } from "node:fs";
-import { mkdir, rename, rm, stat } from "node:fs/promises";
+import { mkdir, rm, stat } from "node:fs/promises";
 import path from "node:path";
-import { pipeline } from "node:stream/promises";
 import type { Checkpoint, Encoder } from "../../model/encoders/encoder.ts";
-import { checkLength, ModelError, sha256 } from "../../weights/files.ts";
-import { readWhole } from "../../weights/folder-node.ts";
+import { BadFileError, checkLength, ModelError, sha256 } from "../../weights/files.ts";
+import { readWhole, replaceFile } from "../../weights/folder-node.ts";
+import { PARTIAL_CONTENT, receive } from "../../weights/receive.ts";
 import { cacheFolder } from "../places.ts";
-import { during, type Reporter } from "../reporter.ts";
+import { during, type Reporter, type Task } from "../reporter.ts";
 import { readSafetensors } from "./safetensors.ts";
 import { explainStorage } from "./storing.ts";
 
@@ -18,6 +17,37 @@ const RETRY =
   `Try again, or put the publisher's ${FILE} in a folder and add ` +
   "--encoder-weights FOLDER to `npx trigate train` or to `npx trigate models --model NAME`.";
 
+async function request(address: string, from: number, signal?: AbortSignal): Promise<Response> {
+  // Lengths would otherwise be those of a compressed body. `fetch` asks for that by itself with a range.
+  const headers = new Headers(from > 0 ? { Range: `bytes=${from}-` } : { "Accept-Encoding": "identity" });
+  const response = await fetch(address, { signal, headers });
+  if (!response.ok) throw new Error(`status ${response.status}`);
+  return response;
+}
+
+/** After a connection drops or falls silent it asks for the rest, for as long as that gains something. */
+async function bodyOf(first: Response, rest: (from: number) => Promise<Response>, task: Task): Promise<Uint8Array[]> {
+  let chunks: Uint8Array[] = [];
+  let length = 0;
+  for (let response = first; ; response = await rest(length)) {
+    const reached = length;
+    // A host may ignore the range and send the whole file.
+    if (response.status !== PARTIAL_CONTENT) [chunks, length] = [[], 0];
+    try {
+      await receive(response, async (chunk) => {
+        length += chunk.length;
+        checkLength(FILE, length, MAX_FILE_BYTES);
+        chunks.push(chunk);
+        task.update(Math.ceil(length / MEGABYTE));
+      });
+      return chunks;
+    } catch (error) {
+      if (error instanceof BadFileError || length <= reached) throw error;
+    }
+  }
+}
+
+/** Nothing is written until all has come, so Ctrl-C leaves no part of a file behind. */
 async function download(
   { title, source }: Encoder,
   file: string,
@@ -26,29 +56,15 @@ async function download(
 ): Promise<void> {
   const host = process.env.HF_ENDPOINT?.replace(/\/+$/, "") || "https://huggingface.co";
   const address = `${host}/${source.repository}/resolve/${source.revision}/${FILE}`;
-  const draft = `${file}.${crypto.randomUUID()}.draft`;
+  const ask = (from: number) => request(address, from, signal);
   try {
     await mkdir(path.dirname(file), { recursive: true });
-    // The announced length would otherwise be that of a compressed body.
-    const { ok, status, headers, body } = await fetch(address, { signal, headers: { "Accept-Encoding": "identity" } });
-    if (!ok || !body) throw new Error(`status ${status}`);
-    const announced = Number(headers.get("content-length"));
+    const response = await ask(0);
+    const announced = Number(response.headers.get("content-length"));
     checkLength(FILE, announced, MAX_FILE_BYTES);
-    await during(reporter.task(`Downloading ${title} (MB)`, Math.ceil(announced / MEGABYTE)), (task) => {
-      async function* counted(chunks: AsyncIterable<Uint8Array>) {
-        let length = 0;
-        for await (const chunk of chunks) {
-          length += chunk.length;
-          checkLength(FILE, length, MAX_FILE_BYTES);
-          task.update(Math.ceil(length / MEGABYTE));
-          yield chunk;
-        }
-      }
-      return pipeline(body, counted, createWriteStream(draft));
-    });
-    await rename(draft, file);
+    const progress = reporter.task(`Downloading ${title} (MB)`, Math.ceil(announced / MEGABYTE));
+    await replaceFile(file, await during(progress, (task) => bodyOf(response, ask, task)));
   } catch (cause) {
-    await rm(draft).catch(() => {});
     explainStorage(cause, cacheFolder(), "TRIGATE_CACHE");
     // `fetch` says only "fetch failed", and keeps the reason in a cause of its own.
     const { message } = ((cause as Error).cause ?? cause) as Error;
