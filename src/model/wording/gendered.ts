@@ -4,7 +4,7 @@ import { mapOf, pluralOf } from "./english.ts";
 
 const SINGULARS =
   mapOf(`man>person woman>person lady>person guy>person gentleman>person dude>person gal>person lass>person bloke>person
-  gent>person fella>person male>person female>person boy>child girl>child lad>child son>child daughter>child schoolboy>student schoolgirl>student
+  gent>person fella>person fellow>person male>person female>person boy>child girl>child lad>child son>child daughter>child schoolboy>student schoolgirl>student
   mother>parent father>parent mom>parent mum>parent dad>parent mama>parent momma>parent mommy>parent daddy>parent
   grandmother>grandparent grandfather>grandparent grandma>grandparent grandpa>grandparent granny>grandparent
   grandson>grandchild granddaughter>grandchild brother>sibling sister>sibling aunt>relative uncle>relative

@@ -96,6 +96,9 @@ test.each(
   a woman with her rolling bag | a person with their rolling bag
   a photo of her holding flowers | a photo of them holding flowers
   a umbrella in a airport by an tiled wall | an umbrella in an airport by a tiled wall
+  the fellow in a hat waves to two fellows | the person in a hat waves to two people
+  a young fellow surfs as fellow cowboys watch | a young person surfs as fellow riders watch
+  a black fellow has a kite | a person has a kite
   a pretty older lady | an older person`),
 )("%s", (own, neutral) => expect(reworded(own)).toBe(neutral));
 
@@ -110,6 +113,8 @@ test.each([
   "a black king and a white queen on a chess board",
   "a pink princess cake",
   "two cats groom each other",
+  "a surfer waves to a fellow surfer",
+  "a speech to fellow partygoers",
   "a white pitcher and a black cowboy hat",
   "a black and white photo of a large family",
   "a person and a person",

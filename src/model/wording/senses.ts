@@ -1,7 +1,7 @@
 // Whether a word for a person means one where it stands.
 
 import { isPerson, opensAnimal } from "./creatures.ts";
-import { ADJECTIVES, anyFormOf, DETERMINERS, endsPhrase, isVerb, setOf } from "./english.ts";
+import { ADJECTIVES, anyFormOf, COUNTS, DETERMINERS, endsPhrase, isVerb, setOf } from "./english.ts";
 import { GENDERED_NOUNS, isSex } from "./gendered.ts";
 import { type Piece, wordAt, wordsFrom } from "./piece.ts";
 
@@ -49,6 +49,13 @@ const isInAName: Sense = (pieces, at) => {
   return NAMED_AFTER.has(word) && (NAMESAKES.has(next) || (next === "made" && !endsPhrase(last)));
 };
 
+/** "A fellow rider" and "two fellow hikers", but not "a fellow surfs" or "a fellow in a hat". */
+const isPeer: Sense = (pieces, at) => {
+  const [before, , next] = wordsFrom(pieces, at - 1, 3);
+  const isOne = COUNTS.get(before) === 1 || ADJECTIVES.has(before);
+  return !endsPhrase(next) && !isVerb(next) && !(isOne && /[^s']s$/.test(next));
+};
+
 /** Whether a gendered noun here is about no person's gender: "a cowboy hat", "a mother duck". */
 export const hasOtherSense: Sense = (pieces, at) => {
   const [before, word, next] = wordsFrom(pieces, at - 1, 3);
@@ -59,6 +66,7 @@ export const hasOtherSense: Sense = (pieces, at) => {
   if (/^cow(boy|girl)$/.test(before === "cow" ? before + word : word)) {
     return isDisguise(pieces, at) || isWesternWear(next);
   }
+  if (word === "fellow") return isPeer(pieces, at);
   if (isSex(word)) return isSexOfAnimal(pieces, at);
   const isParent = noun?.neutral === "parent" && !noun.plural && !noun.possessive;
   return isInAName(pieces, at) || (isParent && opensAnimal(pieces, at + 1));
