@@ -50,6 +50,16 @@ test("photos come in natural order, with nothing hidden", async () => {
   expect((await openAlbum(folder)).photos).toEqual(["9.jpg", "10.jpg", "b/1.PNG"]);
 });
 
+test("a caption file or a table past the limit is named, and not read", async () => {
+  const huge = { size: 256e6 + 1 };
+  const files = { "a.jpg": new Blob([pictures.jpg]), "a.txt": huge, "b.csv": huge };
+  const album = await openAlbum(memoryFolder(new Map(Object.entries(files))));
+  const { captions } = await album.inspect("a.jpg");
+  expect([captions[0].problem, ...album.problems]).toEqual(
+    ["a.txt", "b.csv"].map((file) => `${file}: larger than the 256 MB that a file may be.`),
+  );
+});
+
 describe("existing captions", () => {
   const TEXT = "Zoë's café, wet";
   const coco = { images: [{ id: 7, file_name: "é 1.jpg" }], annotations: [{ image_id: 7, caption: TEXT }] };

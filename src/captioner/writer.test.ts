@@ -184,12 +184,22 @@ test.each([
   [{ minWords: 5, maxWords: 4 }, /at least 5 words and at most 4/],
   [{ startWith: "a dog", mention: ["two"], maxWords: 2 }, /are 3, and the caption can have at most 2/],
   [{ beam: 1.5 }, /whole number from 1 to 16/],
+  [{ beam: 17 }, /whole number from 1 to 16/],
+  [{ maxWords: 21 }, /whole number from 1 to 20/],
   [{ gate: 2 }, /from 0 to 1/],
   [{ never: "dog" }, /option never is not valid/],
   [{ sentence: "?!" }, /no words/],
   [{ sentence: "a ".repeat(51) }, /at most 50 words/],
 ])("%j is refused with the reason", async (options, message) => {
   await expect((await writerOf(1)).write(options)).rejects.toThrow(message);
+});
+
+test("a list or a text past its limit is refused", async () => {
+  const { write } = await writerOf(1);
+  await expect(write({ never: Array(501).fill("dog") })).rejects.toThrow("at most 500 words");
+  for (const option of ["startWith", "sentence"]) {
+    await expect(write({ [option]: "a".repeat(501) })).rejects.toThrow("at most 500 characters");
+  }
 });
 
 test("a caption cut to length does not stop at a word like 'a'", async () => {

@@ -62,6 +62,12 @@ test("a GIF has a lower limit, which its first frame must keep to whatever its s
   expect(() => readHeader(gif(12_500, 8001))).toThrow("more than the 100 megapixels that a GIF photo may have");
 });
 
+test("an SVG has a lower limit on its bytes", () => {
+  const svg = Buffer.alloc(32e6 + 1, " ").fill("<svg>", 0, 5);
+  expect(readHeader(svg.subarray(0, -1)).format).toBe("svg");
+  expect(() => readHeader(svg)).toThrow("larger than the 32 MB that an SVG may be");
+});
+
 test("a damaged header gives a size within the limit, or a PhotoError", async () => {
   const files = Object.values(kinds).flatMap(({ file }) => (file.length < 30_000 ? [file] : []));
   const property = fc.property(damaged(files), (file) => {

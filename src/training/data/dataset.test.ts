@@ -1,3 +1,4 @@
+import { truncate } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { DataError, readDataset } from "./dataset.ts";
@@ -168,6 +169,12 @@ describe("refusals", () => {
     const error = await read(["a.jpg"], { [file]: contents }).catch((error) => error);
     expect(error).toBeInstanceOf(DataError);
     expect(error.message).toMatch(message);
+  });
+
+  test("a file past the limit is refused unread", async () => {
+    const root = await folderOf(["a.jpg"], { "c.csv": "image,caption\n" });
+    await truncate(`${root}/c.csv`, 500e6 + 1);
+    await expect(readDataset(root)).rejects.toThrow("c.csv: over the limit of 500 MB");
   });
 
   test("a damaged file is not passed over for a sound one", async () => {
