@@ -252,3 +252,23 @@ test("10,000 photos make a few cards, and captioning starts where the user is, p
   await expect(progress).toContainText(/Cancelled with 9,\d{3} photos to go/);
   await expect(button(page, "Caption the rest")).toBeFocused();
 });
+
+test("more photos than the page takes are refused with advice, and markup in a name stays text", async ({ page }) => {
+  await page.route("**/*.bin", () => {});
+  await page.goto("./");
+  const drop = (name: string, length: number) =>
+    page.getByRole("main").evaluate(
+      (main, { name, length }) => {
+        const files = Array.from({ length }, (_, at) => new File([], `${name}${at}.png`));
+        const event = new Event("drop", { bubbles: true });
+        main.dispatchEvent(Object.assign(event, { dataTransfer: { files, items: [], types: ["Files"] } }));
+      },
+      { name, length },
+    );
+  await drop("", 50_001);
+  await expect(page.getByRole("alert")).toContainText("50,001 photos, and the page takes 50,000. Open its sub-folders");
+  const markup = "<img src=x data-forged>&amp;";
+  await drop(markup, 2);
+  await expect(namesIn(page)).toHaveText([`${markup}0.png`, `${markup}1.png`]);
+  await expect(page.locator("[data-forged]")).toHaveCount(0);
+});

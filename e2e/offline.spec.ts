@@ -16,13 +16,13 @@ import {
   pick,
 } from "./testing/page.ts";
 
-/** A copy of the site on a host that sends no isolation headers, which a test may change or switch off. */
+/** A copy of the site that a test may change or switch off. Its host sends no isolation headers, and an awkward `Vary`. */
 const test = base.extend<{ host: { folder: string; url: string; close(): Promise<void> } }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   host: async ({}, use) => {
     const folder = test.info().outputPath("site");
     await cp("dist", folder, { recursive: true, filter: (file) => !/resnet50|_headers/.test(file) });
-    const host = await serveBuiltSite({ isolated: false, folder });
+    const host = await serveBuiltSite({ isolated: false, folder, headers: { Vary: "*" } });
     await use({ folder, ...host });
     await host.close();
     await rm(folder, { recursive: true });
@@ -71,6 +71,7 @@ test("after one small visit with no reload, the page is isolated and works with 
   await firstVisit(page);
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
   expect(loads).toBe(1);
+  expect((await fetch(host.url)).headers.get("Vary")).toBe("*");
 
   const kept = await storedIn(page, "trigate-site");
   const [{ name }, ...others] = (await catalogue()).models;

@@ -21,7 +21,13 @@ const keyOf = (file: string) => `${scope}${file}?${encodeURIComponent(hashes[fil
 const fileAt = (url: string) => url.slice(scope.length).split(/[?#]/)[0];
 const stored = (file: string) => caches.match(keyOf(file), { cacheName: CACHE, ignoreVary: true });
 const download = (file: string) => fetch(scope + file, { integrity: hashes[file], cache: "no-cache" });
-const keep = async (file: string, response: Response) => (await caches.open(CACHE)).put(keyOf(file), response);
+
+/** A file is known by its hash, whatever the host says that it varies with. A cache would refuse `Vary: *`. */
+async function keep(file: string, response: Response): Promise<void> {
+  const headers = new Headers(response.headers);
+  headers.delete("Vary");
+  await (await caches.open(CACHE)).put(keyOf(file), new Response(response.body, { headers }));
+}
 
 /** A bundled file's name has a hash, which the next release may change. */
 const lastingNameOf = (file: string) => file.replace(/^(assets\/.*)-[\w-]{8}\./, "$1.");
