@@ -3,6 +3,9 @@ import type { LiveSource } from "./source.ts";
 import type { About } from "./store.ts";
 import type { AlbumRoutes } from "./worker.ts";
 
+/** The worker answers between files, and the largest takes a slow phone far less. */
+const PATIENCE_SECONDS = 120;
+
 /** The worker that reads and writes an album's files. If a photo kills it, the next call starts another. */
 export function startReader(source: LiveSource, signal: AbortSignal) {
   function start() {
@@ -17,7 +20,7 @@ export function startReader(source: LiveSource, signal: AbortSignal) {
     if (!reader.worker.isOpen()) reader = start();
     const { worker, listing } = reader;
     await listing;
-    return worker.call(request);
+    return worker.call(request, PATIENCE_SECONDS);
   };
   return { call, listing: reader.listing };
 }
