@@ -14,7 +14,7 @@ function reported(row, outcomeOf, software = false) {
 
 test("the faster peer counts", () => {
   const { json, text } = reported(rowFor("cpu", "VGG-19 encoder"), ({ engine }) =>
-    timed(engine === "onnx-int8" ? 50 : 15),
+    timed(engine.precision === "int8" ? 50 : 15),
   );
   expect(json).toEqual({
     work: "VGG-19 encoder, Chromium, 2 threads",

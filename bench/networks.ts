@@ -16,16 +16,16 @@ const MAX_DISPATCHES = 300;
 const MAX_READBACKS = 2;
 
 /** Why an entrant cannot be run, if it cannot. */
-function obstacle(entrant: Entrant, { host }: Place, { peers, stock }: Session): string | undefined {
-  if (entrant.engine === "stock") {
+function obstacle({ engine, encoder }: Entrant, { host }: Place, { peers, stock }: Session): string | undefined {
+  if (engine === "stock") {
     if (!stock) return "It was left out by --no-stock.";
     // It is only one of that row's two peers, and takes minutes on a software adapter.
-    if (!peers && host === "Chromium" && entrant.encoder !== dinov2Small.name)
+    if (!peers && host === "Chromium" && encoder !== dinov2Small.name)
       return "For this encoder it runs only with --peers.";
   }
-  if (!entrant.engine.startsWith("onnx")) return undefined;
+  if (typeof engine === "string") return undefined;
   if (!peers) return "It needs --peers DIR; see bench/README.md.";
-  const missing = [packageOf(entrant), onnxFile(entrant)].find((file) => !existsSync(path.join(peers, file)));
+  const missing = [packageOf(engine), onnxFile(encoder, engine)].find((file) => !existsSync(path.join(peers, file)));
   return missing && `${missing} is not in ${peers}.`;
 }
 
@@ -40,7 +40,7 @@ async function runAt({ host, ...place }: Place, entrants: Entrant[], session: Se
 async function timeParts(parts: Part[], place: Place, session: Session) {
   const { setting } = session.report;
   const threadsOf = (part: Part) => part.threads ?? place.threads;
-  const keyOf = (part: Part) => [part.engine, part.work, part.encoder, threadsOf(part)].join();
+  const keyOf = (part: Part) => JSON.stringify([part.engine, part.work, part.encoder, threadsOf(part)]);
   const distinct = new Map(parts.map((part) => [keyOf(part), part]));
   const runnable = [...distinct.values()].filter((part) => !obstacle(part, place, session));
 

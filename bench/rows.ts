@@ -1,6 +1,6 @@
 import { dinov2Small } from "../src/model/encoders/dinov2.ts";
 import { ENCODERS } from "../src/model/encoders/index.ts";
-import type { Engine, Entrant, OnnxBuild, Precision, Trial } from "./trial/trial.ts";
+import type { Engine, Entrant, OnnxEngine, Trial } from "./trial/trial.ts";
 
 export interface Place extends Pick<Trial, "backend" | "threads"> {
   host: "Chromium" | "Node";
@@ -31,15 +31,15 @@ const STOCK = "stock TensorFlow.js";
 
 const entrant = (engine: Engine, work: Entrant["work"], encoder = dinov2Small.name) => ({ engine, work, encoder });
 
-const ONNX_NAMES: Record<OnnxBuild, string> = {
-  onnx: "onnxruntime-web",
-  "onnx-jsep": "onnxruntime-web (JSEP)",
-  "onnx-node": "onnxruntime-node",
+const ONNX_NAMES: Record<OnnxEngine["build"], string> = {
+  web: "onnxruntime-web",
+  jsep: "onnxruntime-web (JSEP)",
+  node: "onnxruntime-node",
 };
 
-const onnx = (precision: Precision, encoder: string, build: OnnxBuild = "onnx"): Peer => ({
+const onnx = (precision: OnnxEngine["precision"], encoder: string, build: OnnxEngine["build"] = "web"): Peer => ({
   name: `${ONNX_NAMES[build]}, ${precision}`,
-  parts: [entrant(`${build}-${precision}`, "encoder", encoder)],
+  parts: [entrant({ build, precision }, "encoder", encoder)],
 });
 
 const STOCK_SEARCH: Peer = { name: STOCK, parts: [entrant("stock", "search")] };
@@ -63,7 +63,7 @@ function cpuRows(place: Place, engine: Engine): Row[] {
 }
 
 function webgpuRows(place: Place): Row[] {
-  const builds: OnnxBuild[] = place.host === "Node" ? ["onnx", "onnx-jsep", "onnx-node"] : ["onnx", "onnx-jsep"];
+  const builds: OnnxEngine["build"][] = place.host === "Node" ? ["web", "jsep", "node"] : ["web", "jsep"];
   const encoders = ENCODERS.map(({ name, title }) => ({
     work: `${title} encoder`,
     ours: entrant("ours", "encoder", name),

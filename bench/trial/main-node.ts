@@ -9,9 +9,6 @@ import { folderFiles } from "../../src/weights/folder-node.ts";
 import { runTrial } from "./run.ts";
 import type { Trial } from "./trial.ts";
 
-/** Dawn holds f16 back on NVIDIA's Vulkan driver, which would leave out a peer that runs on that card under Windows. */
-const DAWN_FLAGS = ["enable-dawn-features=vulkan_enable_f16_on_nvidia"];
-
 /** Unlike a browser, Dawn takes a view of shared memory but not the memory itself, which is what JSEP gives it. */
 function acceptSharedMemory() {
   const { writeBuffer } = GPUQueue.prototype;
@@ -34,7 +31,5 @@ const onDawn = () => {
   acceptSharedMemory();
   return run();
 };
-const reply = await (trial.backend === "cpu" ? run() : withDawn(onDawn, DAWN_FLAGS)).catch(
-  ({ message }: Error) => message,
-);
+const reply = await (trial.backend === "cpu" ? run() : withDawn(onDawn)).catch(({ message }: Error) => message);
 process.send?.(reply);

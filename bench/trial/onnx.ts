@@ -1,6 +1,6 @@
 import { somePixels } from "./operands.ts";
 import type { Run } from "./race.ts";
-import type { Entrant, Trial } from "./trial.ts";
+import type { OnnxEngine, Trial } from "./trial.ts";
 
 /** The little that is used of ONNX Runtime, which is no dependency. */
 interface Runtime {
@@ -35,12 +35,9 @@ export interface Peers {
 
 export const ONNX_PACKAGES = { web: "node_modules/onnxruntime-web", node: "node_modules/onnxruntime-node" };
 
-const isNative = ({ engine }: Entrant) => engine.startsWith("onnx-node");
-const isJsep = ({ engine }: Entrant) => engine.startsWith("onnx-jsep");
+export const packageOf = ({ build }: OnnxEngine): string => ONNX_PACKAGES[build === "node" ? "node" : "web"];
 
-export const packageOf = (entrant: Entrant): string => ONNX_PACKAGES[isNative(entrant) ? "node" : "web"];
-
-export const onnxFile = ({ encoder, engine }: Entrant): string => `${encoder}.${engine.split("-").at(-1)}.onnx`;
+export const onnxFile = (encoder: string, { precision }: OnnxEngine): string => `${encoder}.${precision}.onnx`;
 
 const sizeOf = ({ shape }: Port) => shape.reduce((a, b) => a * b);
 
@@ -57,7 +54,7 @@ async function capturedRun({ env, Tensor }: Runtime, session: Session, pixels: F
   };
   const [input, output] = [onGpu(session.inputMetadata[0]), onGpu(session.outputMetadata[0])];
   const features = device.createBuffer({ size: output.buffer.size, usage: MAP_READ | COPY_DST });
-  return async () => {
+  const run = async () => {
     device.queue.writeBuffer(input.buffer, 0, pixels as Float32Array<ArrayBuffer>);
     await session.run(input.tensors, output.tensors);
     const encoder = device.createCommandEncoder();
@@ -67,21 +64,32 @@ async function capturedRun({ env, Tensor }: Runtime, session: Session, pixels: F
     features.getMappedRange().slice(0);
     features.unmap();
   };
+  // JSEP ignores kernels that the device refuses, such as float16 ones without f16, and would be timed doing nothing.
+  device.pushErrorScope("validation");
+  await run();
+  const refusal = await device.popErrorScope();
+  if (refusal) throw new Error(`The device refused its work: ${refusal.message.split("\n")[0]}`);
+  return run;
 }
 
 /** A run, like ours, ends with the features in main memory. */
-export async function onnxRun(entrant: Entrant, { backend, threads }: Trial, peers: Peers): Promise<Run> {
+export async function onnxRun(
+  encoder: string,
+  engine: OnnxEngine,
+  { backend, threads }: Trial,
+  peers: Peers,
+): Promise<Run> {
   const provider = backend === "cpu" ? "wasm" : "webgpu";
-  const ownFile = isNative(entrant) ? "index.js" : isJsep(entrant) ? "ort.min.mjs" : undefined;
-  const address = `${peers.address}${packageOf(entrant)}/dist/${ownFile ?? `ort.${provider}.min.mjs`}`;
+  const script = { web: `ort.${provider}.min.mjs`, jsep: "ort.min.mjs", node: "index.js" }[engine.build];
+  const address = `${peers.address}${packageOf(engine)}/dist/${script}`;
   const runtime: Runtime = (await import(/* @vite-ignore */ address)).default;
   // On WebGPU its threads have nothing to do.
   runtime.env.wasm.numThreads = backend === "cpu" ? threads : 1;
   runtime.env.webgpu.powerPreference = "high-performance";
   runtime.env.logLevel = "error";
   // With graph capture, the newer build at times binds a buffer that it does not have.
-  const captures = isJsep(entrant);
-  const session = await runtime.InferenceSession.create(await peers.read(onnxFile(entrant)), {
+  const captures = engine.build === "jsep";
+  const session = await runtime.InferenceSession.create(await peers.read(onnxFile(encoder, engine)), {
     executionProviders: [provider],
     graphOptimizationLevel: "all",
     ...(captures && { enableGraphCapture: true, preferredOutputLocation: "gpu-buffer" }),

@@ -14,7 +14,7 @@ import { onnxRun, type Peers } from "./onnx.ts";
 import { encoderWeights, somePixels } from "./operands.ts";
 import { type Run, race } from "./race.ts";
 import { stockWasm, stockWebGpu } from "./stock.ts";
-import type { Counts, Entrant, Measurement, Trial, TrialResult } from "./trial.ts";
+import type { BackendEngine, Counts, Entrant, Measurement, Trial, TrialResult } from "./trial.ts";
 
 /** What differs between a browser and Node. */
 export interface Surroundings {
@@ -26,7 +26,7 @@ export interface Surroundings {
 }
 
 interface Device extends Omit<TrialResult, "outcomes"> {
-  backends: Partial<Record<Entrant["engine"], () => Promise<Backend>>> & { ours(): Promise<Backend> };
+  backends: Partial<Record<BackendEngine, () => Promise<Backend>>> & { ours(): Promise<Backend> };
   counters?: Counts;
 }
 
@@ -66,8 +66,10 @@ export async function runTrial(trial: Trial, surroundings: Surroundings): Promis
   });
 
   async function prepare(entrant: Entrant, details: Partial<Measurement>): Promise<Run> {
-    const backend = await backends[entrant.engine]?.();
-    if (!backend) return onnxRun(entrant, trial, peers);
+    const { engine } = entrant;
+    if (typeof engine === "object") return onnxRun(entrant.encoder, engine, trial, peers);
+    const backend = await backends[engine]?.();
+    if (!backend) throw new Error(`The engine "${engine}" does not run here.`);
     if (entrant.work === "encoder") {
       const encoder = encoderNamed(entrant.encoder);
       const program = await backend.compile(encoding(encoder, await encoderWeights(encoder, models)));

@@ -1,11 +1,15 @@
 import type { Timing } from "./race.ts";
 
-export type Precision = "int8" | "float16" | "float32";
+/** What runs a network that is written against our operations. */
+export type BackendEngine = "ours" | "ours-plain" | "stock";
 
-/** onnxruntime-web, its older JSEP build for WebGPU, and onnxruntime-node. */
-export type OnnxBuild = "onnx" | "onnx-jsep" | "onnx-node";
+export interface OnnxEngine {
+  /** onnxruntime-web, its older JSEP build for WebGPU, or onnxruntime-node. */
+  build: "web" | "jsep" | "node";
+  precision: "int8" | "float16" | "float32";
+}
 
-export type Engine = "ours" | "ours-plain" | "stock" | `${OnnxBuild}-${Precision}`;
+export type Engine = BackendEngine | OnnxEngine;
 
 /** One thing to time. A search or a caption is the default model's. */
 export interface Entrant {
