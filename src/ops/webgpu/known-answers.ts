@@ -6,6 +6,8 @@ import { WebGpuError } from "./errors.ts";
 /** Far above rounding, and far below what a miscompiled kernel gives. */
 const TOLERANCE = 2e-3;
 const BEAMS = 3;
+/** Rows that the GPU has to pad. */
+const PIXELS = { rows: 9, columns: 3 };
 
 /** From -1 to 1, with no pattern that a misplaced index would repeat. */
 function noise(rows: number, columns: number): FloatMatrix {
@@ -21,9 +23,9 @@ function quantisedNoise(rows: number, columns: number): QuantisedMatrix {
 }
 
 /** Every operation and product tile. Where it can, it has the shapes that make a kernel the same as a real model's. */
-const exercises = (stored: (weight: QuantisedMatrix) => Matrix): Network<never> => ({
-  inputs: {},
-  *stages(ops) {
+const exercises = (stored: (weight: QuantisedMatrix) => Matrix): Network<"pixels"> => ({
+  inputs: { pixels: PIXELS },
+  *stages(ops, { pixels }) {
     const some = (rows: number, columns: number) => ops.constant(noise(rows, columns));
     const weight = (rows: number, columns: number) => ops.constant(stored(quantisedNoise(rows, columns)));
     const window = { size: 3, stride: 1, padding: 1 };
@@ -47,14 +49,14 @@ const exercises = (stored: (weight: QuantisedMatrix) => Matrix): Network<never> 
       cell.hidden,
       cell.memory,
     ]);
-    yield { outputs: { map, merged, expanded: ops.meanPool(expanded, 32), weights, context, beams, words } };
+    yield { outputs: { pixels, map, merged, expanded: ops.meanPool(expanded, 32), weights, context, beams, words } };
   },
 });
 
-async function answersOf(backend: Backend, network: Network<never>): Promise<Record<string, FloatMatrix>> {
+async function answersOf(backend: Backend, network: Network<"pixels">): Promise<Record<string, FloatMatrix>> {
   const program = await backend.compile(network);
   try {
-    return (await program.run({}))[0];
+    return (await program.run({ pixels: noise(PIXELS.rows, PIXELS.columns).values }))[0];
   } finally {
     program.dispose();
   }

@@ -1,10 +1,11 @@
-import { sumBy } from "es-toolkit";
+import { mapValues, sumBy } from "es-toolkit";
 import { ownerOf, planArena } from "../arena.ts";
 import type { Network } from "../backend.ts";
 import type { Matrix } from "../matrix.ts";
 import { type Recording, record, type Value, value } from "../record.ts";
-import { isValue, type Job, quadsOf, type Weight } from "./job.ts";
+import { isValue, type Job, quadsOf, strideOf, type Weight } from "./job.ts";
 import { jobsOf } from "./kernels/index.ts";
+import { padRows } from "./kernels/padding.ts";
 import type { Lease, Page } from "./pages.ts";
 import { MAX_JOBS, shaderOf, tableOf } from "./shader.ts";
 import type { Target } from "./tiles.ts";
@@ -19,6 +20,8 @@ export interface Dispatch {
 /** A network as dispatches over one arena. Sizes and places are in quads. */
 export interface Plan extends Recording {
   dispatches: Dispatch[];
+  /** Where each input is written, just as the caller gives it. */
+  uploads: Record<string, Value>;
   lease: Lease;
   size: number;
   placeOf(value: Value): number;
@@ -67,14 +70,25 @@ function batchesOf(jobs: Job[], lease: Lease, halt?: Value): Batch[] {
   return batches;
 }
 
+/** An input whose rows need padding arrives as one long row, since the GPU pads a picture far sooner than this thread. */
+function uploadOf(input: Value): Value {
+  const { rows, columns } = input;
+  return rows === 1 || strideOf(input) === columns ? input : value(1, rows * columns);
+}
+
 /** Needs no device. The caller releases the plan's lease. */
 export function planOf(network: Network, target: Target, hold: (weights: Weight[]) => Lease): Plan {
   const { inputs, stages } = record(network);
   const staged = stages.map(({ steps }) => steps.flatMap((step) => jobsOf(step, target)));
   const lease = hold(staged.flat().flatMap(({ weight }) => weight ?? []));
-  const batches = staged.flatMap((jobs, at) =>
-    batchesOf(jobs, lease, stages.slice(0, at).findLast(({ done }) => done)?.done),
+  const uploads = mapValues(inputs, uploadOf);
+  const paddings = Object.entries(inputs).flatMap(([name, input]) =>
+    uploads[name] === input ? [] : padRows(uploads[name], input, target),
   );
+  const batches = [
+    ...batchesOf(paddings, lease),
+    ...staged.flatMap((jobs, at) => batchesOf(jobs, lease, stages.slice(0, at).findLast(({ done }) => done)?.done)),
+  ];
 
   // Constants that are not weights are small, and live in the arena so that kernels read every operand alike.
   const constants = new Map<Matrix, Value>();
@@ -93,7 +107,7 @@ export function planOf(network: Network, target: Target, hold: (weights: Weight[
   const flags = [...new Set(dones)].filter((done) => work.some(({ writes }) => writes.includes(done)));
   const results = [...dones, ...stages.flatMap(({ outputs }) => Object.values(outputs))].map(homeOf);
   const zero = value(1, 1);
-  const pinned = [zero, ...flags, ...results, ...Object.values(inputs), ...constants.values()];
+  const pinned = [zero, ...flags, ...results, ...Object.values(uploads), ...constants.values()];
   const { size, offsets } = planArena(work, pinned, sizeOf);
   const placeOf = (operand: Value) =>
     (offsets.get(homeOf(operand)) as number) + (operand.view?.firstRow ?? 0) * quadsOf(operand.columns);
@@ -109,5 +123,5 @@ export function planOf(network: Network, target: Target, hold: (weights: Weight[
     return { shader, page, table, workgroups: sumBy(jobs, (job) => job.workgroups) };
   });
   const resultSize = Math.max(...[zero, ...results].map((result) => placeOf(result) + sizeOf(result)));
-  return { inputs, stages, dispatches, lease, size, placeOf, constants, flags, resultSize };
+  return { inputs, stages, dispatches, uploads, lease, size, placeOf, constants, flags, resultSize };
 }

@@ -1,4 +1,3 @@
-import { chunk } from "es-toolkit";
 import type { Program } from "../backend.ts";
 import { type FloatMatrix, floatMatrix, type Shape, valuesOf } from "../matrix.ts";
 import type { Value } from "../record.ts";
@@ -21,40 +20,32 @@ export interface Context {
   counters: Counters;
 }
 
-/** Encoding a dispatch takes about as long as running it, so the GPU is given some while the rest are encoded. */
-const DISPATCHES_A_SUBMIT = 16;
+/** The dispatches of a run's first submit. */
+const FIRST_SUBMIT = 8;
 
-/** Copies rows into or out of their padded form. */
-function restride({ rows, columns }: Shape, from: Float32Array, fromStride: number, to: Float32Array, stride: number) {
-  if (fromStride === stride) to.set(from.subarray(0, rows * stride));
-  // A view for each row is quicker only where rows are long, unlike a picture's.
-  else if (columns > 64) {
-    for (let row = 0; row < rows; row++)
-      to.set(from.subarray(row * fromStride, row * fromStride + columns), row * stride);
-  } else {
-    for (let column = 0; column < columns; column++) {
-      for (let source = column, target = column; target < rows * stride; source += fromStride, target += stride) {
-        to[target] = from[source];
-      }
-    }
-  }
+/** The GPU starts on a few dispatches while the rest are encoded. A submit is dear, so each is twice the one before. */
+function submitsOf<Call>(calls: Call[]): Call[][] {
+  const rest = [...calls];
+  const parts: Call[][] = [];
+  // A network that computes nothing still has results to copy.
+  do parts.push(rest.splice(0, FIRST_SUBMIT * 2 ** parts.length));
+  while (rest.length > 0);
+  return parts;
 }
 
-/** Returns what writes `target`'s values into the arena. */
-function writerOf(device: GPUDevice, arena: GPUBuffer, plan: Plan, target: Value) {
-  const stride = strideOf(target);
-  const padded = stride === target.columns ? undefined : new Float32Array(target.rows * stride);
-  return (values: Float32Array) => {
-    if (padded) restride(target, values, target.columns, padded, stride);
-    device.queue.writeBuffer(arena, plan.placeOf(target) * QUAD_BYTES, (padded ?? values) as Float32Array<ArrayBuffer>);
-  };
+/** Copies rows into or out of their padded form. */
+function restride({ rows, columns }: Shape, from: Float32Array, fromStride: number, stride: number) {
+  const to = new Float32Array(rows * stride);
+  for (let row = 0; row < rows; row++) {
+    to.set(from.subarray(row * fromStride, row * fromStride + columns), row * stride);
+  }
+  return to;
 }
 
 function outputsOf(plan: Plan, results: Float32Array): Record<string, FloatMatrix>[] {
   const read = (output: Value) => {
     const { rows, columns } = output;
-    const values = new Float32Array(rows * columns);
-    restride(output, results.subarray(4 * plan.placeOf(output)), strideOf(output), values, columns);
+    const values = restride(output, results.subarray(4 * plan.placeOf(output)), strideOf(output), columns);
     // WGSL may give anything on an overflow, and a driver's fault often shows only so.
     if (values.includes(Number.NaN)) throw new WebGpuError("The GPU gave results that are not numbers.");
     return floatMatrix(rows, columns, values);
@@ -82,7 +73,11 @@ export async function createProgram({ device, checked, pipelines, counters }: Co
   async function upload() {
     const arena = allocate("arena", plan.size * QUAD_BYTES, GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC);
     const results = allocate("results", plan.resultSize * QUAD_BYTES, GPUBufferUsage.MAP_READ);
-    for (const [matrix, home] of plan.constants) writerOf(device, arena, plan, home)(valuesOf(matrix));
+    const write = (target: Value, values: Float32Array) =>
+      device.queue.writeBuffer(arena, plan.placeOf(target) * QUAD_BYTES, values as Float32Array<ArrayBuffer>);
+    for (const [matrix, home] of plan.constants) {
+      write(home, restride(home, valuesOf(matrix), home.columns, strideOf(home)));
+    }
 
     const alignment = device.limits.minUniformBufferOffsetAlignment;
     const longest = Math.max(1, ...plan.dispatches.map(({ table }) => table.byteLength));
@@ -98,34 +93,28 @@ export async function createProgram({ device, checked, pipelines, counters }: Co
         { buffer: page ? bufferOf(page, device) : noWeights },
       );
     });
-    return { arena, results, bindings };
+    return { arena, write, results, bindings };
   }
 
   // The kernels compile elsewhere while this thread packs the weights.
-  const [compiled, { arena, results, bindings }] = await Promise.all([
+  const [compiled, { arena, write, results, bindings }] = await Promise.all([
     Promise.all(plan.dispatches.map(({ shader }) => pipelines.compile(shader))),
     checked(upload),
   ]).catch((error) => {
     dispose();
     throw error;
   });
-  const inputs = Object.entries(plan.inputs).map(([name, input]) => ({
-    name,
-    input,
-    write: writerOf(device, arena, plan, input),
-  }));
   const raised = new Float32Array(4 * plan.flags.length).fill(1);
   const calls = plan.dispatches.map(({ workgroups }, at) => ({
     pipeline: compiled[at],
     binding: bindings[at],
     workgroups,
   }));
-  // A network that computes nothing still has results to copy.
-  const parts = calls.length > 0 ? chunk(calls, DISPATCHES_A_SUBMIT) : [[]];
+  const parts = submitsOf(calls);
 
   async function replay(values: Record<string, Float32Array>) {
-    for (const { name, write } of inputs) write(values[name]);
-    if (raised.length > 0) device.queue.writeBuffer(arena, plan.placeOf(plan.flags[0]) * QUAD_BYTES, raised);
+    for (const [name, target] of Object.entries(plan.uploads)) write(target, values[name]);
+    if (raised.length > 0) write(plan.flags[0], raised);
     for (const part of parts) {
       const encoder = device.createCommandEncoder();
       const pass = encoder.beginComputePass();
@@ -152,7 +141,7 @@ export async function createProgram({ device, checked, pipelines, counters }: Co
   return {
     async run(values) {
       // An input of the wrong length would overwrite its neighbours in the arena.
-      for (const { name, input } of inputs) floatMatrix(input.rows, input.columns, values[name]);
+      for (const [name, { rows, columns }] of Object.entries(plan.inputs)) floatMatrix(rows, columns, values[name]);
       return checked(() => replay(values));
     },
     dispose,
