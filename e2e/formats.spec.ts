@@ -55,6 +55,7 @@ test("a detailed photo of any shape is shrunk as in the command, and shown in th
     "large-sideways.jpg": await street().resize(3000).withMetadata({ orientation: 6 }).jpeg().toBuffer(),
     "large-sideways.tiff": await street().resize(2600).withMetadata({ orientation: 8 }).tiff().toBuffer(),
     "see-through.png": await street().ensureAlpha(0.4).png().toBuffer(),
+    "large-white-logo.png": await sharp(kinds["white-logo.png"].file).resize(2600).toBuffer(),
     "strip.webp": await street().resize(2000, 100).webp().toBuffer(),
     "fine-lines.png": await sharp(Buffer.from(`<svg width="935" height="534">${lines}</svg>`))
       .png()
@@ -68,6 +69,40 @@ test("a detailed photo of any shape is shrunk as in the command, and shown in th
     expect(box.width / box.height / (width / height), name).toBeCloseTo(1, 1);
   }
 });
+
+const BROWSERS = {
+  "never whole": `{ const real = createImageBitmap;
+    self.createImageBitmap = (source, ...rest) => source.size ? Promise.reject() : real(source, ...rest); }`,
+  "whole, with no ImageDecoder as in Safari": "delete self.ImageDecoder",
+};
+for (const [how, script] of Object.entries(BROWSERS)) {
+  test(`a large JPEG comes out as in the command, decoded ${how}`, async ({ page }) => {
+    const large = (file: Buffer | string) => sharp(file).resize(2603, 1201, { fit: "fill" });
+    const [card, street] = [await large(kinds["plain.jpg"].file).toBuffer(), await large(STREET).toBuffer()];
+    const files = {
+      "p3.jpg": sharp(card).withIccProfile("p3"),
+      "inks.jpg": sharp(card).toColourspace("cmyk"),
+      "grey.jpg": sharp(street).toColourspace("b-w"),
+      "progressive.jpg": sharp(street).jpeg({ progressive: true }),
+      "eighth.jpg": sharp(STREET)
+        .resize(10_241, 4490, { fit: "fill", kernel: "nearest" })
+        .jpeg({ optimiseCoding: false }),
+      ...Object.fromEntries(
+        [2, 3, 5, 6].map((orientation) => [`${orientation}.jpg`, sharp(card).withMetadata({ orientation })]),
+      ),
+    };
+    await prepareWorkers(page, script);
+    const decode = await openToDecode(page);
+    for (const [name, image] of Object.entries(files)) {
+      const file = await image.toBuffer();
+      expect.soft(await differenceFromCommand(await decode(name, file), file), name).toBeLessThan(2);
+      const { width, height } = (await sharp(file).metadata()).autoOrient;
+      expect.soft(await page.evaluate("aspectRatio"), name).toBeCloseTo(width / height, 1);
+    }
+    await choose(page, "half.jpg", street.subarray(0, street.length >> 1));
+    await expect(page.getByRole("alert")).toContainText("“half.jpg” is damaged, cut short");
+  });
+}
 
 test("a rare decoder is fetched when it is needed, and again if that failed", async ({ page, context, requests }) => {
   const decode = await openToDecode(page);

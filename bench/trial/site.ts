@@ -1,4 +1,4 @@
-import { decodeBitmap, pictureOf } from "../../src/photo/decode-browser.ts";
+import { decodePicture } from "../../src/photo/decode-browser.ts";
 import type { Picture } from "../../src/photo/picture.ts";
 
 /** The folders that are served beside the benchmark's page. */
@@ -7,4 +7,4 @@ export type Link = "weights" | "samples" | "peers" | "stock";
 export const linked = (folder: Link): string => `${location.origin}/${folder}/`;
 
 export const fetchPicture = async (sample: string): Promise<Picture> =>
-  pictureOf(await decodeBitmap(await (await fetch(linked("samples") + sample)).blob()));
+  decodePicture(await (await fetch(linked("samples") + sample)).blob());

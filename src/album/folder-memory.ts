@@ -10,6 +10,7 @@ export function memoryFolder(files: Map<string, Blob>): Folder & { written: Map<
   return {
     written,
     list: async () => [...new Set([...files.keys(), ...written.keys()])],
+    sizeOf: async (name) => blobOf(name)?.size,
     async read(name) {
       const blob = blobOf(name);
       if (blob) checkSize(blob.size, MAX_BYTES, "a file");

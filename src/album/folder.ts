@@ -10,6 +10,8 @@ export interface Folder {
   list(): Promise<string[]>;
   /** Undefined if there is no such file. An error's message reads after the file's name. */
   read(name: string): Promise<Contents | undefined>;
+  /** In bytes, where that is much quicker to learn than the file is to read. Undefined if there is no such file. */
+  sizeOf?(name: string): Promise<number | undefined>;
   /**
    * Writes the whole file or nothing, and gives its new version. Throws `ChangedError` unless the file still has
    * `version`, which is undefined for a file that should not be there yet.

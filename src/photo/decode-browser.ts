@@ -2,12 +2,13 @@ import { inksToSrgb } from "./colour/inks.ts";
 import { isSrgb, signalToSrgb } from "./colour/signal.ts";
 import { asStill } from "./containers/boxes.ts";
 import { FLAGS_AT, HAS_EXIF } from "./containers/webp.ts";
+import { reducedJpeg } from "./decoders/jpeg-browser.ts";
 import { decodeInThread, NoDecoderError } from "./decoders/thread/client.ts";
 import { FORMAT_NAMES, type Format } from "./formats.ts";
 import { groundFor, WHITE } from "./ground.ts";
 import { checkSize, type Header, readHeader, unreadable } from "./header.ts";
 import { DECODED_SIDE, type Picture } from "./picture.ts";
-import { type Raster, reducedSize, upright } from "./raster.ts";
+import { DISPLAY_SIDE, type Raster, reducedSize, upright } from "./raster.ts";
 import { resized } from "./resample.ts";
 
 const NOT_FOR_BROWSER: Format[] = ["heic", "jxl", "svg", "tiff"];
@@ -57,6 +58,13 @@ function canvasSize(source: Source): [number, number] {
   return [Math.ceil(width * scale), Math.ceil(height * scale)];
 }
 
+/** The power of two by which `pictureOf` would reduce both sides anyway, while the longer keeps `side` pixels. */
+function reductionOf({ width, height }: { width: number; height: number }, side: number): number {
+  let factor = 1;
+  while (Math.min(width, height) / factor > HALVED_SIDE && Math.max(width, height) / factor >= 2 * side) factor *= 2;
+  return factor;
+}
+
 function closing<Result>(bitmap: ImageBitmap, use: (bitmap: ImageBitmap) => Result): Result {
   try {
     return use(bitmap);
@@ -93,30 +101,45 @@ async function byOwnDecoder(file: Uint8Array, header: Header): Promise<ImageBitm
   return bitmapOf(raster, header);
 }
 
-async function byBrowser(file: Uint8Array<ArrayBuffer>, header: Header): Promise<ImageBitmap> {
+async function byBrowser(file: Uint8Array<ArrayBuffer>, header: Header, side: number): Promise<ImageBitmap> {
   const { format, signal, orientation = 1 } = header;
+  const refuse = (cause: unknown) => Promise.reject(unreadable(format, cause));
+  const factor = reductionOf(header, side);
+  // Safari has no ImageDecoder.
+  if (format === "jpeg" && factor > 1 && "ImageDecoder" in self) return reducedJpeg(file, header, factor).catch(refuse);
+
   // Chromium ignores a WebP's orientation. With the flag cleared every browser does, and it is applied here, once.
   const mustTurn = format === "webp" && orientation > 1;
-  if (mustTurn) file[FLAGS_AT] &= ~HAS_EXIF;
-  const bitmap = await createImageBitmap(new Blob([asStill(file)]), {
+  const shown = mustTurn ? file.with(FLAGS_AT, file[FLAGS_AT] & ~HAS_EXIF) : asStill(file);
+  const bitmap = await createImageBitmap(new Blob([shown]), {
     colorSpaceConversion: signal ? "none" : "default",
-  }).catch((cause) => Promise.reject(unreadable(format, cause)));
+  }).catch(refuse);
   if (!mustTurn && (!signal || isSrgb(signal))) return bitmap;
   return closing(bitmap, () => bitmapOf(rasterOf(bitmap, canvasSize(bitmap)), header));
 }
 
+/** Takes the bitmap's place. */
+const copyOf = (bitmap: ImageBitmap, size: [number, number], ground?: number): ImageBitmap =>
+  closing(bitmap, () => scaled(bitmap, ...size, ground).canvas.transferToImageBitmap());
+
 /**
- * The photo upright, in a page or a worker. Whatever is still transparent belongs on white. A large photo may come
- * reduced, though not below `DISPLAY_SIDE`. The caller closes it.
+ * The photo upright, in a page or a worker. Whatever is still transparent belongs on white. A large photo comes
+ * reduced, though its longer side not below `side`, which is at most `DISPLAY_SIDE`. The caller closes it.
  */
-export async function decodeBitmap(blob: Blob): Promise<ImageBitmap> {
-  checkSize(blob.size);
-  const file = new Uint8Array(await blob.arrayBuffer());
+export async function decodeBitmap(file: Uint8Array<ArrayBuffer>, side = DISPLAY_SIDE): Promise<ImageBitmap> {
   const header = readHeader(file);
-  const bitmap = await (needsOwnDecoder(header) ? byOwnDecoder(file, header) : byBrowser(file, header));
+  const whole = await (needsOwnDecoder(header) ? byOwnDecoder(file, header) : byBrowser(file, header, side));
+  // Once, here: the ground, the model's pixels and each copy to show would otherwise all start from every pixel.
+  const factor = reductionOf(whole, side);
+  const size: [number, number] = [Math.ceil(whole.width / factor), Math.ceil(whole.height / factor)];
+  const bitmap = factor > 1 && Math.max(...size) <= MAX_CANVAS_SIDE ? copyOf(whole, size) : whole;
   const ground = header.isOpaque ? WHITE : groundFor(rasterOf(bitmap, decodedSize(bitmap)));
-  if (ground === WHITE) return bitmap;
-  return closing(bitmap, () => scaled(bitmap, ...canvasSize(bitmap), ground).canvas.transferToImageBitmap());
+  return ground === WHITE ? bitmap : copyOf(bitmap, canvasSize(bitmap), ground);
+}
+
+export async function readBitmap(blob: Blob): Promise<ImageBitmap> {
+  checkSize(blob.size);
+  return decodeBitmap(new Uint8Array(await blob.arrayBuffer()));
 }
 
 /** What `decodePhoto` gives under Node. */
@@ -130,4 +153,4 @@ export function pictureOf(bitmap: ImageBitmap): Picture {
 /** Without the last filter, so a little further from what Node would give: for frames of video. */
 export const quickPictureOf = (bitmap: ImageBitmap): Picture => rasterOf(bitmap, decodedSize(bitmap), WHITE);
 
-export const decodePicture = async (blob: Blob): Promise<Picture> => closing(await decodeBitmap(blob), pictureOf);
+export const decodePicture = async (blob: Blob): Promise<Picture> => closing(await readBitmap(blob), pictureOf);

@@ -51,12 +51,12 @@ function jpeg(file: Uint8Array): Layout {
     width: viewOf(frame.body).getUint16(3),
     height: viewOf(frame.body).getUint16(1),
     isOpaque: true,
+    orientation: exifOrientation(segments.find(isSegment(APP1, EXIF))?.body),
     scans,
   };
   if (frame.body[5] !== 4) return size;
   const parts = segments.filter(isSegment(APP2, ICC)).map(({ body }) => body.subarray(ICC.length + 2));
-  const orientation = exifOrientation(segments.find(isSegment(APP1, EXIF))?.body);
-  return { ...size, isCmyk: true, orientation, profile: parts.length > 0 ? concat(parts) : undefined };
+  return { ...size, isCmyk: true, profile: parts.length > 0 ? concat(parts) : undefined };
 }
 
 /** In the order of precedence that the PNG specification gives. */

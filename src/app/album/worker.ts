@@ -3,6 +3,7 @@ import { expose, transfer } from "comlink";
 import { type Album, type AlbumPhoto, type Held, openAlbum, type WriteAs } from "../../album/album.ts";
 import { type Contents, type Folder, reasonOf } from "../../album/folder.ts";
 import { memoryFolder } from "../../album/folder-memory.ts";
+import { groupsToRead } from "../../album/groups.ts";
 import { decodeBitmap, pictureOf } from "../../photo/decode-browser.ts";
 import { sha256 } from "../../weights/files.ts";
 import { smallCopy } from "../photo/small-copy.ts";
@@ -34,18 +35,30 @@ async function contentsOf(name: string): Promise<Contents> {
   return contents;
 }
 
-/** The hash is of the very bytes that were decoded, in case the file has changed since it was surveyed. */
-async function decoded<Result>(name: string, use: (bitmap: ImageBitmap) => Result) {
-  const { bytes } = await contentsOf(name);
-  const [hash, bitmap] = await Promise.all([sha256(bytes), decodeBitmap(new Blob([bytes]))]);
+async function surveyOf(name: string, isAgain: boolean): Promise<Survey> {
   try {
-    const [stored] = await load("thumbnails", [hash]);
-    const thumbnail: Thumbnail = stored ?? (await smallCopy(bitmap, THUMBNAIL));
-    if (!stored) await keep("thumbnails", [[hash, thumbnail]]);
-    return { hash, thumbnail, result: use(bitmap) };
-  } finally {
-    bitmap.close();
+    const contents = await contentsOf(name);
+    return { photo: await album.inspect(name, { contents, isAgain }), hash: await sha256(contents.bytes) };
+  } catch (error) {
+    return { failure: reasonOf(error) };
   }
+}
+
+/** The hash is of the very bytes that were decoded, in case the file has changed since it was surveyed. */
+async function decoded<Result>(
+  name: string,
+  use: (bitmap: ImageBitmap, hash: string) => Promise<Result>,
+  side?: number,
+) {
+  const { bytes } = await contentsOf(name);
+  const [hash, bitmap] = await Promise.all([sha256(bytes), decodeBitmap(bytes, side)]);
+  return use(bitmap, hash).finally(() => bitmap.close());
+}
+
+async function newThumbnail(bitmap: ImageBitmap, hash: string): Promise<Thumbnail> {
+  const thumbnail = await smallCopy(bitmap, THUMBNAIL);
+  void keep("thumbnails", [[hash, thumbnail]]);
+  return thumbnail;
 }
 
 const routes = {
@@ -68,24 +81,21 @@ const routes = {
 
   async survey(names: string[], isAgain: boolean): Promise<Survey[]> {
     const surveys: Survey[] = [];
-    // One at a time, since each may be a quarter of a gigabyte.
-    for (const name of names) {
-      try {
-        const contents = await contentsOf(name);
-        surveys.push({ photo: await album.inspect(name, { contents, isAgain }), hash: await sha256(contents.bytes) });
-      } catch (error) {
-        surveys.push({ failure: reasonOf(error) });
-      }
+    for (const group of await groupsToRead(folder, names)) {
+      surveys.push(...(await Promise.all(group.map((name) => surveyOf(name, isAgain)))));
     }
     return surveys;
   },
 
-  async picture(name: string) {
-    const { hash, result: picture } = await decoded(name, pictureOf);
-    return transfer({ hash, picture }, [picture.data.buffer]);
-  },
+  picture: (name: string) =>
+    decoded(name, async (bitmap, hash) => {
+      const [stored] = await load("thumbnails", [hash]);
+      if (!stored) await newThumbnail(bitmap, hash);
+      const picture = pictureOf(bitmap);
+      return transfer({ hash, picture }, [picture.data.buffer]);
+    }),
 
-  thumbnail: async (name: string) => (await decoded(name, () => {})).thumbnail,
+  thumbnail: (name: string) => decoded(name, newThumbnail, THUMBNAIL.side),
 
   hash: async (name: string) => sha256((await contentsOf(name)).bytes),
 
