@@ -16,8 +16,19 @@ import {
   summaryIn,
   textOf,
   withoutFolderAccess,
+  withoutModel,
 } from "./testing/album.ts";
-import { ABOUT_A_DOG, captionIn, DOG, expect, expectAccessible, pick, STREET, test } from "./testing/page.ts";
+import {
+  ABOUT_A_DOG,
+  captionIn,
+  DOG,
+  expect,
+  expectAccessible,
+  pick,
+  prepareWorkers,
+  STREET,
+  test,
+} from "./testing/page.ts";
 
 test.beforeEach(({ page }) => onlyModel(page));
 
@@ -211,6 +222,22 @@ test("with storage forbidden, the album works and says that it keeps nothing", a
   await pick(page, "Choose a photo", [DOG, STREET]);
   await expect(textOf(page, "dog.jpg")).toHaveValue(ABOUT_A_DOG);
   await expect(page.getByRole("alert")).toContainText("Save your captions before you leave");
+});
+
+test("cards that scroll into view are read while a slow file holds up the rest", async ({ page, context }) => {
+  await withoutModel(context);
+  await prepareWorkers(
+    page,
+    `{ const { arrayBuffer } = Blob.prototype;
+      File.prototype.arrayBuffer = function () { return this.name === "40.png" ? new Promise(() => {}) : arrayBuffer.call(this); }; }`,
+  );
+  const png = await sharp(DOG).resize(16).png().toBuffer();
+  const photos = Array.from({ length: 200 }, (_, at) => [`${at + 1}.png`, png]);
+  await page.goto("./");
+  await dropFromDisk(page, await folderWith({ ...Object.fromEntries(photos), "1.txt": "first", "200.txt": "last" }));
+  await expect(textOf(page, "1.png")).toHaveValue("first");
+  await button(page, "Explore 1.png").press("End");
+  await expect(textOf(page, "200.png")).toHaveValue("last");
 });
 
 test("10,000 photos make a few cards, and captioning starts where the user is, pauses and cancels", async ({

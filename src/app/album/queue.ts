@@ -1,11 +1,13 @@
+import { chunk } from "es-toolkit";
+import pLimit from "p-limit";
 import { createStore } from "zustand";
 import { reasonOf } from "../../album/folder.ts";
 import type { Session } from "../pane/session.ts";
 import { usePanes } from "../pane/store.ts";
 import type { Searchable } from "./search/finder.ts";
 
-/** Files read for each message to the worker. Few, so that cards which scroll into view do not wait long. */
-const BATCH = 16;
+/** Photos read for each message to the worker. Many, since each message also costs transactions and a repaint. */
+const BATCH = 128;
 /** One photo is decoded while the model looks at another. */
 const LANES = 2;
 /** The time left follows the pace of about this many of the latest captions. */
@@ -31,6 +33,7 @@ export function createQueue(album: Searchable) {
   const outdated = new Set<string | undefined>();
   let inView: string[] = [];
   let [reading, lanes, looking] = [0, 0, 0];
+  let isStarted = false;
   let finishes: number[] = [];
   const store = createStore<Progress>(() => ({ run: "running", unread: unread.size, left: unread.size }));
 
@@ -39,16 +42,19 @@ export function createQueue(album: Searchable) {
     store.setState({ unread: unread.size + reading, left, ...change });
   }
 
-  function take(from: Set<string>, most: number): string[] {
-    const taken = inView.filter((name) => from.has(name)).slice(0, most);
-    for (const name of taken) from.delete(name);
-    for (const name of from) {
-      if (taken.length === most) break;
-      from.delete(name);
-      taken.push(name);
-    }
-    return taken;
+  async function read(wanted: string[]): Promise<void> {
+    const names = wanted.filter((name) => unread.delete(name));
+    if (names.length === 0 || signal.aborted) return;
+    reading += names.length;
+    await album.survey(names);
+    await finder.recall(names);
+    reading -= names.length;
+    enqueue(names);
   }
+
+  const inTurn = pLimit(1);
+  /** Beside the batch under way, which takes seconds if its photos are large. */
+  const readInView = () => inTurn(() => read(inView));
 
   function isNeeded(name: string): boolean {
     const { hash, failure, draft } = itemOf(name);
@@ -92,7 +98,9 @@ export function createQueue(album: Searchable) {
   async function work(): Promise<void> {
     lanes++;
     for (let session = readySession(); session && waiting.size > 0; session = readySession()) {
-      const [name] = take(waiting, 1);
+      const [first] = waiting;
+      const name = inView.find((shown) => waiting.has(shown)) ?? first;
+      waiting.delete(name);
       if (!isNeeded(name)) continue;
       looking++;
       await caption(name, session);
@@ -118,17 +126,13 @@ export function createQueue(album: Searchable) {
   return {
     store,
     async start() {
-      while (unread.size > 0 && !signal.aborted) {
-        const names = take(unread, BATCH);
-        reading = names.length;
-        await album.survey(names);
-        await finder.recall(names);
-        reading = 0;
-        enqueue(names);
-      }
+      isStarted = true;
+      await readInView();
+      for (const names of chunk(album.names, BATCH)) await read(names);
     },
     prefer(names: string[]) {
       inView = names;
+      if (isStarted) void readInView();
     },
     pause: () => publish({ run: "paused" }),
     cancel: () => publish({ run: "cancelled", problem: undefined }),

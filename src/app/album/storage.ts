@@ -54,12 +54,8 @@ export async function load<Name extends Store>(store: Name, keys: StoreKey<Schem
 export async function loadEdits(hashes: string[]): Promise<[key: string, edit: Edit][]> {
   try {
     const { store } = (await database()).transaction("edits");
-    const found = hashes.map(async (hash) => {
-      const range = IDBKeyRange.bound(hash, `${hash}\uffff`);
-      const [keys, edits] = await Promise.all([store.getAllKeys(range), store.getAll(range)]);
-      return keys.map((key, at): [string, Edit] => [key, edits[at]]);
-    });
-    return (await Promise.all(found)).flat();
+    const keys = await Promise.all(hashes.map((hash) => store.getAllKeys(IDBKeyRange.bound(hash, `${hash}\uffff`))));
+    return await Promise.all(keys.flat().map(async (key) => [key, (await store.get(key)) as Edit]));
   } catch {
     return [];
   }

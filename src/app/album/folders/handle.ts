@@ -1,5 +1,5 @@
 import { ChangedError, type Folder } from "../../../album/folder.ts";
-import { baseOf } from "../../../album/names.ts";
+import { baseOf, isAlbumFile } from "../../../album/names.ts";
 import { checkSize } from "../../../photo/header.ts";
 
 const versionOf = ({ size, lastModified }: File) => `${size}-${lastModified}`;
@@ -19,6 +19,9 @@ function withRemedy(cause: unknown, name: string): never {
 
 /** A folder that the browser lets the page write to. */
 export function handleFolder(root: FileSystemDirectoryHandle, onUnreadable: (folder: string) => void): Folder {
+  /** A handle stands for a path, whatever file is there by now. To look one up again costs a call for each step. */
+  const listed = new Map<string, FileSystemFileHandle>();
+
   async function parentOf(name: string): Promise<FileSystemDirectoryHandle> {
     let folder = root;
     for (const step of name.split("/").slice(0, -1)) folder = await folder.getDirectoryHandle(step);
@@ -27,23 +30,23 @@ export function handleFolder(root: FileSystemDirectoryHandle, onUnreadable: (fol
 
   async function fileOf(name: string): Promise<File | undefined> {
     try {
-      return await (await (await parentOf(name)).getFileHandle(baseOf(name))).getFile();
+      const handle = listed.get(name) ?? (await (await parentOf(name)).getFileHandle(baseOf(name)));
+      return await handle.getFile();
     } catch (error) {
       if ((error as Error).name !== "NotFoundError") throw error;
     }
   }
 
-  async function walk(folder: FileSystemDirectoryHandle, path: string, found: string[]): Promise<string[]> {
+  async function walk(folder: FileSystemDirectoryHandle, path: string): Promise<void> {
     try {
       for await (const [name, entry] of folder.entries()) {
-        if (entry.kind === "file") found.push(path + name);
-        else if (!name.startsWith(".")) await walk(entry, `${path}${name}/`, found);
+        if (entry.kind === "file" && isAlbumFile(name)) listed.set(path + name, entry);
+        if (entry.kind === "directory" && !name.startsWith(".")) await walk(entry, `${path}${name}/`);
       }
     } catch (error) {
       if (folder === root) throw error;
       onUnreadable(path);
     }
-    return found;
   }
 
   async function unchanged(name: string, version?: string): Promise<File | undefined> {
@@ -53,7 +56,12 @@ export function handleFolder(root: FileSystemDirectoryHandle, onUnreadable: (fol
   }
 
   return {
-    list: () => walk(root, "", []),
+    async list() {
+      listed.clear();
+      await walk(root, "");
+      return [...listed.keys()];
+    },
+    sizeOf: async (name) => (await fileOf(name))?.size,
     async read(name) {
       const file = await fileOf(name);
       if (!file) return undefined;
