@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { exportText } from "./export.ts";
+import { EXPORT_FORMATS } from "./choices.ts";
+import { exporterFor, exportText } from "./export.ts";
 
 const ROWS = [
   { name: "é\t1.jpg", text: 'A "wet"\ndog.', unsure: "guess" },
@@ -38,4 +39,9 @@ test("COCO is whole with any number of rows", () => {
       { id: 1234567, image_id: 1234567, caption: "=1+1\nx" },
     ],
   });
+});
+
+test.each(EXPORT_FORMATS)("%s leaves no line unfinished, for a progress bar to erase", (format) => {
+  const { start, row, end } = exporterFor(format);
+  for (const piece of [start, ...ROWS.map(row), end()]) expect(piece).toMatch(/^$|\n$/);
 });

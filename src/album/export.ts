@@ -13,7 +13,10 @@ export interface Row {
   details?: object;
 }
 
-/** Gives a list piece by piece, so that it can be printed as it comes. After `end` it is whole, however few its rows. */
+/**
+ * Gives a list piece by piece, so that it can be printed as it comes. After `end` it is whole, however few its rows.
+ * A piece is whole lines, since on a terminal a progress bar is drawn over an unfinished one.
+ */
 export interface Exporter {
   start: string;
   row(row: Row): string;
@@ -45,15 +48,18 @@ function csvLine(cells: string[]): string {
 
 function coco(): Exporter {
   const images: string[] = [];
+  // An annotation waits for the next, which tells whether its line ends in a comma.
+  let waiting = "";
   return {
-    start: '{"info":{},"licenses":[],"annotations":[',
+    start: '{"info":{},"licenses":[],"annotations":[\n',
     row(row) {
       const { id = images.length + 1 } = row;
       images.push(JSON.stringify({ id, file_name: row.name }));
-      const annotation = JSON.stringify({ id, image_id: id, caption: row.text, ...marks(row) });
-      return `${images.length > 1 ? "," : ""}\n${annotation}`;
+      const line = waiting && `${waiting},\n`;
+      waiting = JSON.stringify({ id, image_id: id, caption: row.text, ...marks(row) });
+      return line;
     },
-    end: () => `\n],"images":[\n${images.join(",\n")}\n]}\n`,
+    end: () => `${waiting && `${waiting}\n`}],"images":[\n${images.join(",\n")}\n]}\n`,
   };
 }
 
