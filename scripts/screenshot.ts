@@ -8,8 +8,8 @@ import { serveBuiltSite } from "./site.ts";
 
 const { sample, word, backend } = parseArgs({
   options: {
-    sample: { type: "string", default: "Lake" },
-    word: { type: "string", default: "2" },
+    sample: { type: "string", default: "Street" },
+    word: { type: "string", default: "3" },
     backend: { type: "string" },
   },
 }).values;
