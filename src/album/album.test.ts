@@ -219,7 +219,7 @@ describe("writing", () => {
       .toBuffer();
     const old = Buffer.from(tagged.toString("latin1").replace("ko#ka", "ko\xe8ka"), "latin1");
     const files = { "a.jpg": old, "b.jpg": embedDescription(old, "kočka") };
-    const problem = expect.stringMatching(/^a\.jpg: .*older or wrong encoding/);
+    const problem = expect.stringMatching(/^The caption inside it .*older or wrong encoding/);
     expect(await captionsOf([], files)).toEqual([[problem], ["kočka"]]);
     expect(await run(folderOf([], files), { write: "txt" })).toEqual([problem, "write"]);
   });

@@ -31,7 +31,9 @@ export const encodingProblem = (text: string, where: string): string | undefined
 
 /** The different captions among a file's descriptions. */
 export function captionsAmong(descriptions: Description[], file: string, kind: "xmp" | "embedded"): ExistingCaption[] {
-  const problem = `${file}: its caption is in an older or wrong encoding. Type it again, in the album or a .txt file.`;
+  // Whoever shows a problem names the photo.
+  const where = kind === "xmp" ? `The caption in ${file}` : "The caption inside it";
+  const problem = `${where} is in an older or wrong encoding. Type it again, in the album or a .txt file.`;
   const captions: ExistingCaption[] = [];
   for (const { text, source } of descriptions) {
     const caption = { text, file, kind, field: source, ...(text.includes("\uFFFD") && { problem }) };

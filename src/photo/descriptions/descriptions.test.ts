@@ -224,6 +224,12 @@ describe("reading", () => {
     for (const xml of packets) expect.soft(await textsIn(Buffer.from(xml)), xml).toEqual(["Rex"]);
   });
 
+  test("a JPEG's XMP under Flickr's header is read after the standard one, and writing leaves it", async () => {
+    const file = withSegments(jpeg, segment(0xe1, "XMP\0://ns.adobe.com/xap/1.0/\0", BILINGUAL));
+    expect(await readDescriptions(file)).toEqual([{ text: "Old", source: "older-xmp" }]);
+    expect(await textsIn(embedDescription(file, "New"))).toEqual(["New", "New", "Old"]);
+  });
+
   test("filler is no description, and a short caption is one", async () => {
     const described = (ImageDescription: string) =>
       swatch()

@@ -17,6 +17,8 @@ import { ALT_TEXT, DESCRIPTION, type Edit } from "./xmp.ts";
 
 const MPF = "MPF\0";
 const XMP = "http://ns.adobe.com/xap/1.0/\0";
+/** As many of Flickr's photos have it. ExifTool reads such a packet too, and leaves it alone when it writes. */
+const MISNAMED_XMP = XMP.replace("http", "XMP\0");
 const EXTENDED_XMP = "http://ns.adobe.com/xmp/extension/\0";
 /** Each part of extended XMP starts with a digest, the whole length and its own offset. */
 const EXTENDED_HEADER = EXTENDED_XMP.length + 40;
@@ -114,8 +116,10 @@ function refuseUnsafe(file: Uint8Array, segments: Segment[]): void {
   }
 }
 
-export const jpegXmp = (file: Uint8Array): Uint8Array | undefined =>
-  jpegSegments(file).find(isSegment(APP1, XMP))?.body.subarray(XMP.length);
+const packetNamed = (name: string) => (file: Uint8Array) =>
+  jpegSegments(file).find(isSegment(APP1, name))?.body.subarray(name.length);
+export const jpegXmp = packetNamed(XMP);
+export const misnamedXmp = packetNamed(MISNAMED_XMP);
 
 function xmpSegment(packet: Uint8Array): Uint8Array {
   if (packet.length > MAX_PACKET) throw new DescriptionError("its XMP would not fit in a JPEG's 64 KB");

@@ -5,7 +5,7 @@ import { type Format, formatOf } from "../formats.ts";
 import { olderTexts } from "./exif.ts";
 import { isFiller, isSettings } from "./filler.ts";
 import { iptcCaption } from "./iptc.ts";
-import { jpegXmp } from "./jpeg.ts";
+import { jpegXmp, misnamedXmp } from "./jpeg.ts";
 import { pngText, pngXmp } from "./png.ts";
 import { webpXmp } from "./webp.ts";
 import { ALT_TEXT, DESCRIPTION, DESCRIPTION_ALIASES, MAX_XMP_BYTES, parseXmp, textsOf, xmlOf } from "./xmp.ts";
@@ -27,6 +27,11 @@ const PACKETS: { [format in Format]?: (file: Uint8Array) => Uint8Array | undefin
 export function packetIn(file: Uint8Array): Uint8Array | undefined {
   const format = formatOf(file);
   return format ? PACKETS[format]?.(file) : file;
+}
+
+function misnamedTexts(file: Uint8Array): string[] {
+  const packet = formatOf(file) === "jpeg" && misnamedXmp(file);
+  return packet ? textsOf(parseXmp(xmlOf(packet, { fatal: false })), DESCRIPTION) : [];
 }
 
 /** Damage in one kind of metadata must not hide the others. */
@@ -79,6 +84,7 @@ export async function readDescriptions(file: Uint8Array): Promise<Description[]>
     ["xmp-description", xmp(DESCRIPTION)],
     ["xmp-alt-text", xmp(ALT_TEXT)],
     ["older-xmp", DESCRIPTION_ALIASES.flatMap(xmp)],
+    ["older-xmp", (await orNothing(() => misnamedTexts(file))) ?? []],
     ["iptc", [await orNothing(() => iptcCaption(file, tags.exif?.["IPTC-NAA"]?.value))]],
     ["exif", [older?.description]],
     ["png-text", [await png("description")]],
