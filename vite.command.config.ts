@@ -8,7 +8,7 @@ export default defineConfig({
   // Links to this file stay runnable, though each build writes a new one.
   plugins: [{ name: "executable", writeBundle: () => chmod("build/trigate.js", 0o755) }],
   // Node cannot resolve the imports inside the first, and would read a hundred files of each other at every start.
-  ssr: { noExternal: ["@tensorflow/tfjs-backend-webgpu", "es-toolkit", "zod"] },
+  ssr: { noExternal: ["@tensorflow/tfjs-backend-webgpu", "es-toolkit", "zod", "diff"] },
   build: {
     ssr: true,
     target: "node26",

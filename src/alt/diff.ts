@@ -1,16 +1,10 @@
+import { formatPatch, OMIT_HEADERS, type StructuredPatch, type StructuredPatchHunk } from "diff";
+
 const CONTEXT = 3;
 
 export interface Replacement {
   range: [start: number, end: number];
   text: string;
-}
-
-interface Hunk {
-  oldStart: number;
-  oldLines: number;
-  newStart: number;
-  newLines: number;
-  lines: string[];
 }
 
 /** Each with its line end. */
@@ -54,7 +48,7 @@ function inHeader(name: string): string {
 
 /** Made from the replacements, since comparing two texts takes time quadratic in the number of lines that differ. */
 export function diffOf(name: string, text: string, replacements: Replacement[]): string {
-  const hunks: Hunk[] = [];
+  const hunks: StructuredPatchHunk[] = [];
   let [from, oldLine, newLine] = [0, 1, 1];
   function add(mark: " " | "-" | "+", lines: string[]) {
     const hunk = hunks[hunks.length - 1];
@@ -83,9 +77,7 @@ export function diffOf(name: string, text: string, replacements: Replacement[]):
   }
   if (hunks.length > 0) add(" ", linesOf(text.slice(from)).slice(0, CONTEXT));
 
-  const body = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
-    ...lines,
-  ]);
-  return [`--- ${inHeader(`a/${name}`)}`, `+++ ${inHeader(`b/${name}`)}`, ...body, ""].join("\n");
+  // The library would write each accent in a name as octal escapes.
+  const header = `--- ${inHeader(`a/${name}`)}\n+++ ${inHeader(`b/${name}`)}\n`;
+  return header + formatPatch({ hunks } as StructuredPatch, OMIT_HEADERS);
 }
