@@ -1,4 +1,4 @@
-import { realpath, stat } from "node:fs/promises";
+import { realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { contains } from "../photo/find-node.ts";
@@ -24,16 +24,25 @@ function candidatesFor(address: string, base: string, page: string, root: string
   }
 }
 
+/** Synchronous, since a trip through the thread pool costs several times what these calls do. */
+function realFileAt(candidate: string): string | undefined {
+  try {
+    return statSync(candidate).isFile() ? realpathSync.native(candidate) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Where the image is that the file `page` names, below its `<base>` if it has one. */
-export async function locate(written: string, page: string, site: Site, base = ""): Promise<Location> {
+export function locate(written: string, page: string, site: Site, base = ""): Location {
   const address = written.trim();
   if (address === "") return { problem: "unresolved" };
   if (/^data:/i.test(address)) return { dataUrl: address };
   if (REMOTE.test(address) || REMOTE.test(base.trim())) return { problem: "remote" };
 
   for (const candidate of candidatesFor(address, base.trim(), page, site.root)) {
-    const file = await realpath(candidate).catch(() => undefined);
-    if (!file || !(await stat(file)).isFile()) continue;
+    const file = realFileAt(candidate);
+    if (!file) continue;
     if (contains(site.folder, file) || contains(site.root, file)) return { file };
     return { problem: "unresolved", detail: "it lies outside the folder; see --root" };
   }

@@ -84,7 +84,7 @@ async function draftSite(site: Site, draftOf: ReturnType<typeof createDrafter>, 
   const counts = { drafted: 0, unsure: 0, remote: 0, unresolved: 0, failed: 0 };
 
   async function outcomeOf({ address }: PageGap, page: OpenPage): Promise<Outcome> {
-    const source = await locate(address, page.file, site, page.base);
+    const source = locate(address, page.file, site, page.base);
     if ("problem" in source) return source;
     const draft = await draftOf(source);
     if ("failure" in draft) return { problem: "failed", detail: draft.failure };

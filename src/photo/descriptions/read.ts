@@ -43,9 +43,14 @@ async function orNothing<Result>(read: () => Result | Promise<Result>): Promise<
   }
 }
 
-/** ExifReader's XMP tags have no namespaces, so this keeps the documents that it finds, to be read exactly. */
-function tagsOf(file: Uint8Array, documents: Document[]): Promise<ExpandedTags> {
-  const parseFromString = (xml: string) => documents[documents.push(parseXmp(xml)) - 1];
+/** What ExifReader is given for each packet. Its own tags have no namespaces, and take longer than the parsing. */
+const NO_TAGS = /* @__PURE__ */ parseXmp('<rdf:RDF xmlns:rdf="unused"><rdf:Description/></rdf:RDF>');
+
+function tagsOf(file: Uint8Array, onXmp: (xml: string) => void): Promise<ExpandedTags> {
+  function parseFromString(xml: string) {
+    onXmp(xml);
+    return NO_TAGS;
+  }
   return ExifReader.loadView(viewOf(file), {
     async: true,
     expanded: true,
@@ -69,16 +74,18 @@ const tidy = (text = "") =>
  */
 export async function readDescriptions(file: Uint8Array): Promise<Description[]> {
   const format = formatOf(file);
-  const documents: Document[] = [];
+  const documents = new Map<string, Document>();
+  const parse = (xml: string) => documents.set(xml, documents.get(xml) ?? parseXmp(xml));
   // ExifReader knows neither sidecars in general nor every way in which a photo holds XMP.
   await orNothing(() => {
     const packet = packetIn(file);
-    if (packet && packet.length <= MAX_XMP_BYTES) documents.push(parseXmp(xmlOf(packet, { fatal: false })));
+    if (packet && packet.length <= MAX_XMP_BYTES) parse(xmlOf(packet, { fatal: false }));
   });
-  const tags = (format && (await orNothing(() => tagsOf(file, documents)))) || {};
+  const tags = (format && (await orNothing(() => tagsOf(file, parse)))) || {};
   const older = await orNothing(() => olderTexts(file, tags));
   const png = (keyword: string) => (format === "png" ? orNothing(() => pngText(file, keyword)) : undefined);
-  const xmp = (property: typeof DESCRIPTION) => documents.flatMap((document) => textsOf(document, property));
+  const xmp = (property: typeof DESCRIPTION) =>
+    [...documents.values()].flatMap((document) => textsOf(document, property));
   const comment = (text?: string) => (isSettings(tidy(text)) ? "" : text);
   const candidates: [Description["source"], (string | undefined)[]][] = [
     ["xmp-description", xmp(DESCRIPTION)],
