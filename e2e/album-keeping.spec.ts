@@ -34,6 +34,22 @@ test("identical photos each keep their own edit", async ({ page }) => {
   for (const stem of "abcd") await expect(textOf(page, `${stem}.jpg`)).toHaveValue(`Mine for ${stem}`);
 });
 
+test("an edit that went into a zip with a template is still the edit once the zip is unpacked", async ({ page }) => {
+  const photos = { "a.jpg": await sample("dog"), "b.jpg": await sample("lake") };
+  await page.goto("./");
+  await give(page, photos);
+  await textOf(page, "a.jpg").fill("Rex.");
+  await button(page, "Save…").click();
+  await page.getByLabel("Template").fill("ohwx, {caption}");
+  await page.getByLabel("For each photo").selectOption("xmp");
+  const zip = await zipOf(page);
+  expect(zip).toEqual({ "a.xmp": expect.stringContaining(">ohwx, Rex.<") });
+  await page.reload();
+  await give(page, { ...photos, ...zip });
+  await expect(textOf(page, "a.jpg")).toHaveValue("Rex.");
+  await expect(markOf(page, "a.jpg")).toHaveText("Edited");
+});
+
 test("an edit replaces no description or alt text that its card did not show, unless asked", async ({ page }) => {
   const photos = {
     "hidden.jpg": await sample("dog"),

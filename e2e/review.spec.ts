@@ -1,9 +1,22 @@
 import { once } from "node:events";
 import { readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
+import { unzipSync } from "fflate";
+import sharp from "sharp";
 import { start } from "../src/cli/testing/run.ts";
 import { embedDescription, readDescriptions } from "../src/photo/descriptions/index.ts";
-import { button, cardOf, folderWith, markOf, sample, textOf, withoutModel } from "./testing/album.ts";
+import {
+  button,
+  cardOf,
+  downloaded,
+  folderWith,
+  markOf,
+  outcomeIn,
+  sample,
+  summaryIn,
+  textOf,
+  withoutModel,
+} from "./testing/album.ts";
 import { expect, test } from "./testing/page.ts";
 
 test("trigate review saves each edit to the disk, and says when it cannot", async ({ browser }) => {
@@ -176,6 +189,59 @@ test("undo leaves another program's caption in a photo whose card shows a text f
     await page.getByRole("button", { name: /^Undo/ }).click();
     await expect(cardOf(page, "a.jpg")).toContainText("was changed by something else");
     expect(await inside()).toBe("From an editor.");
+  } finally {
+    command.kill();
+    await context.close();
+  }
+});
+
+test("a change to more photos than one batch holds is saved, zipped and undone, around a newer file", async ({
+  browser,
+}) => {
+  const numbers = Array.from({ length: 140 }, (_, at) => at + 1);
+  const jpeg = await sharp(await sample("dog"))
+    .resize(16)
+    .toBuffer();
+  const folder = await folderWith(
+    Object.fromEntries(
+      numbers.flatMap((number) => [
+        [`${number}.jpg`, Buffer.concat([jpeg, Buffer.from(`${number}`)])],
+        [`${number}.txt`, `Dog ${number}\r\n`],
+      ]),
+    ),
+  );
+  const onDisk = () => Promise.all(numbers.map((number) => readFile(path.join(folder, `${number}.txt`), "utf8")));
+  const texts = (word: string, end = "") =>
+    numbers.map((number) => (number === 2 ? "Theirs" : `${word} ${number}${end}`));
+  const command = start(["review", folder, "--no-open", "--port", "0"]);
+  const context = await browser.newContext({ serviceWorkers: "block" });
+  try {
+    await withoutModel(context);
+    const page = await context.newPage();
+    await page.goto(String((await once(command.stdout, "data"))[0]).trim());
+    await expect(summaryIn(page)).toHaveText(/140\sexisting/);
+    await writeFile(path.join(folder, "2.txt"), "Theirs");
+    await button(page, "Replace…").click();
+    await page.getByLabel("Find", { exact: true }).fill("Dog");
+    await page.getByLabel("Replace with").fill("Cat");
+    await page.getByLabel("Existing captions too").check();
+    await button(page, "Replace all").click();
+    await expect.poll(onDisk).toEqual(texts("Cat", "\n"));
+    await expect(cardOf(page, "2.jpg")).toContainText("Your text was “Cat 2”");
+    await expect(markOf(page, "3.jpg")).toHaveText("Edited, saved");
+
+    await button(page, "Save…").click();
+    await page.getByLabel("For each photo").selectOption("embed");
+    const zip = unzipSync(await downloaded(page, "Download a zip"));
+    await expect(outcomeIn(page)).toContainText("140 written");
+    expect(Object.keys(zip)).toEqual(numbers.map((number) => `${number}.jpg`));
+    const inside = await Promise.all(Object.values(zip).map(readDescriptions));
+    expect(inside.map(([{ text }]) => text)).toEqual(texts("Cat"));
+    expect(await readDescriptions(await readFile(path.join(folder, "1.jpg")))).toEqual([]);
+
+    await page.keyboard.press("Escape");
+    await page.getByRole("button", { name: /^Undo/ }).click();
+    await expect.poll(onDisk).toEqual(texts("Dog", "\r\n"));
   } finally {
     command.kill();
     await context.close();

@@ -8,6 +8,7 @@ import { decide } from "./decide.ts";
 import { exportText } from "./export.ts";
 import { ChangedError } from "./folder.ts";
 import { memoryFolder } from "./folder-memory.ts";
+import { heldIn, saveCaption } from "./save.ts";
 
 const DRAFT = { text: "A dog runs on the grass." };
 const pictures = {};
@@ -24,6 +25,7 @@ const folderOf = (photos, files = {}) =>
     ),
   );
 const textIn = async (folder, name) => new TextDecoder().decode((await folder.read(name)).bytes);
+const save = async (folder, photo, text, as) => (await saveCaption(folder, photo, text, as)).readBack();
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
 
 async function captionsOf(photos, files) {
@@ -39,7 +41,7 @@ async function run(folder, policy, draft = DRAFT) {
   for (const name of album.photos) {
     const photo = await album.inspect(name);
     const decision = decide(photo, policy, draft);
-    if (decision.action === "write") await album.save(photo, decision.text, policy.write);
+    if (decision.action === "write") await saveCaption(folder, photo, decision.text, policy.write);
     actions.push(decision.reason ?? decision.action);
   }
   return actions;
@@ -178,7 +180,7 @@ describe("writing", () => {
     const album = await openAlbum(folder);
     for (const name of album.photos) {
       let photo = await album.inspect(name);
-      for (const text of ["One", "Two", "", "Three", ""]) photo = await album.save(photo, text, as);
+      for (const text of ["One", "Two", "", "Three", ""]) photo = await save(folder, photo, text, as);
       expect(photo).toEqual(await album.inspect(name, { isAgain: true }));
     }
     expect(await folder.list()).toEqual(["a.jpg", "b.jpg", `b.${as}`]);
@@ -199,8 +201,8 @@ describe("writing", () => {
     const folder = folderOf([], { "a.jpg": inExif, ...files });
     const album = await openAlbum(folder);
     const before = await album.inspect("a.jpg");
-    const held = await album.held(before, as);
-    const undone = await album.save(await album.save(before, "Mine", as), held, as);
+    const held = await heldIn(folder, before, as);
+    const undone = await save(folder, await save(folder, before, "Mine", as), held, as);
     expect(undone.captions).toEqual(before.captions);
     expect(await folder.list()).toEqual(["a.jpg", ...Object.keys(files)]);
     if (files["a.txt"]) expect(Buffer.from((await folder.read("a.txt")).bytes)).toEqual(files["a.txt"]);
@@ -292,11 +294,11 @@ describe("writing", () => {
     const album = await openAlbum(folder);
     const before = await album.inspect("a.jpg");
     await folder.write(file, theirs(), before.targets[as].version);
-    await expect(album.save(before, "Mine", as)).rejects.toThrow(ChangedError);
+    await expect(save(folder, before, "Mine", as)).rejects.toThrow(ChangedError);
 
     const after = await album.inspect("a.jpg", { isAgain: true });
     expect(after.captions[0].text).toBe("Theirs");
-    const saved = await album.save(await album.save(after, "Mine", as), "Mine again", as);
+    const saved = await save(folder, await save(folder, after, "Mine", as), "Mine again", as);
     expect(saved).toEqual(await album.inspect("a.jpg", { isAgain: true }));
   });
 });

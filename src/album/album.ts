@@ -1,16 +1,9 @@
-import { utf8 } from "../photo/bytes.ts";
-import {
-  canEmbed,
-  embedDescription,
-  keepDescriptions,
-  readDescriptions,
-  sidecarWith,
-} from "../photo/descriptions/index.ts";
+import { canEmbed } from "../photo/descriptions/index.ts";
 import { readHeader } from "../photo/header.ts";
 import { inNaturalOrder } from "../photo/order.ts";
 import type { WriteAs } from "./choices.ts";
-import { captionsAmong, type ExistingCaption, encodingProblem, textOf } from "./existing.ts";
-import { ChangedError, type Contents, type Folder, reasonOf } from "./folder.ts";
+import { captionsIn, type ExistingCaption } from "./existing.ts";
+import { type Contents, type Folder, reasonOf } from "./folder.ts";
 import { readListed } from "./listed.ts";
 import { baseOf, extensionOf, isAlbumFile, isPhoto, isSidecar, mayBeTable, type Sidecar, stemKeyOf } from "./names.ts";
 import { Owners } from "./owners.ts";
@@ -21,7 +14,7 @@ export interface Target {
   file: string;
   /** As it was read. Undefined for a file that is not there. */
   version?: string;
-  /** `save` made it, and it holds nothing but the caption. */
+  /** `saveCaption` made it, and it holds nothing but the caption. */
   isNew?: true;
 }
 
@@ -33,13 +26,8 @@ export interface AlbumPhoto {
   targets: Record<WriteAs, Target>;
 }
 
-/** All that `save` would replace in a target: a text file's bytes, or the XMP properties in every language. */
-export interface Held {
-  bytes: Uint8Array;
-  isAbsent: boolean;
-}
-
 export interface Album {
+  folder: Folder;
   /** In natural order. */
   photos: string[];
   /** Caption tables that could not be read, a sentence each. */
@@ -49,22 +37,6 @@ export interface Album {
    * `isAgain` it also looks for sidecars that have been written since the folder was listed.
    */
   inspect(name: string, known?: { contents?: Contents; isAgain?: boolean }): Promise<AlbumPhoto>;
-  /** For undoing a `save`. Throws `ChangedError` as that does. */
-  held(photo: AlbumPhoto, as: WriteAs): Promise<Held>;
-  /**
-   * Writes a caption, in place of any that the target has: `decide` says whether a draft should be written. Throws
-   * `ChangedError` if the target is no longer as `photo` saw it. Gives the photo as it now is. An empty text
-   * removes a sidecar that `save` made. Given what the target once `held`, it puts that back.
-   */
-  save(photo: AlbumPhoto, text: string | Held, as: WriteAs): Promise<AlbumPhoto>;
-}
-
-const KINDS: ExistingCaption["kind"][] = ["txt", "xmp", "table", "embedded"];
-
-async function captionsIn(file: string, kind: Sidecar | "embedded", bytes: Uint8Array): Promise<ExistingCaption[]> {
-  if (kind !== "txt") return captionsAmong(await readDescriptions(bytes), file, kind);
-  const text = textOf(bytes).trim();
-  return text ? [{ text, file, kind, problem: encodingProblem(text, file) }] : [];
 }
 
 /** `named` are photos that were asked for by name, whatever they are called, in a folder that is listed only in part. */
@@ -112,26 +84,8 @@ export async function openAlbum(folder: Folder, named?: string[]): Promise<Album
     };
   }
 
-  /** Runs `use` on the target's bytes, which are none if it is not there. */
-  async function usingTarget<Result>({ file, version }: Target, use: (bytes: Uint8Array) => Result): Promise<Result> {
-    const contents = version === undefined ? undefined : await folder.read(file);
-    if (contents?.version !== version) throw new ChangedError(file);
-    try {
-      return use(contents?.bytes ?? new Uint8Array());
-    } catch (cause) {
-      throw isSidecar(file) ? new Error(`${file}: ${reasonOf(cause)}`, { cause }) : cause;
-    }
-  }
-
-  async function bytesWith(text: string | Held, kind: Sidecar | "embedded", target: Target) {
-    const contents = typeof text === "string" ? text : text.bytes;
-    if (kind === "txt") return typeof contents === "string" ? utf8(`${contents}\n`) : new Uint8Array(contents);
-    return usingTarget(target, (bytes) =>
-      kind === "embedded" ? embedDescription(bytes, contents) : sidecarWith(contents, bytes),
-    );
-  }
-
   return {
+    folder,
     photos,
     problems: listed.problems,
 
@@ -147,31 +101,6 @@ export async function openAlbum(folder: Folder, named?: string[]): Promise<Album
         name,
         captions: [...txt.captions, ...xmp.captions, ...(listed.captions.get(name) ?? []), ...embedded],
         targets: { txt: txt.target, xmp: xmp.target, embed },
-      };
-    },
-
-    held: ({ targets }, as) =>
-      usingTarget(targets[as], (bytes) => ({
-        bytes: as === "txt" ? bytes : keepDescriptions(bytes),
-        isAbsent: targets[as].version === undefined,
-      })),
-
-    async save({ name, captions, targets }, text, as) {
-      const { file, version } = targets[as];
-      const isNew = version === undefined || targets[as].isNew;
-      const kind = file === name ? "embedded" : as === "txt" ? "txt" : "xmp";
-      const bytes = await bytesWith(text, kind, targets[as]);
-      const written: Target = { file };
-      const isRemoved = isNew && (typeof text === "string" ? text === "" && version !== undefined : text.isAbsent);
-      if (isRemoved && version !== undefined) await folder.remove(file, version);
-      if (!isRemoved) Object.assign(written, { version: await folder.write(file, bytes, version), isNew });
-      const now = (target: Target) => (target.file === file ? written : target);
-      return {
-        name,
-        captions: [...(await captionsIn(file, kind, bytes)), ...captions.filter((other) => other.file !== file)].sort(
-          (a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind),
-        ),
-        targets: { txt: now(targets.txt), xmp: now(targets.xmp), embed: now(targets.embed) },
       };
     },
   };

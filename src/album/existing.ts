@@ -1,4 +1,4 @@
-import { type Description, splitForAltText } from "../photo/descriptions/index.ts";
+import { type Description, readDescriptions, splitForAltText } from "../photo/descriptions/index.ts";
 import { xmlEncodingOf } from "../photo/formats.ts";
 import type { Sidecar } from "./names.ts";
 import { withLineFeeds } from "./tables/lines.ts";
@@ -30,7 +30,7 @@ export const encodingProblem = (text: string, where: string): string | undefined
   /[\0\uFFFD]/.test(text) ? `${where}: not UTF-8 text. Save the file as UTF-8 ("CSV UTF-8" in Excel).` : undefined;
 
 /** The different captions among a file's descriptions. */
-export function captionsAmong(descriptions: Description[], file: string, kind: "xmp" | "embedded"): ExistingCaption[] {
+function captionsAmong(descriptions: Description[], file: string, kind: "xmp" | "embedded"): ExistingCaption[] {
   // Whoever shows a problem names the photo.
   const where = kind === "xmp" ? `The caption in ${file}` : "The caption inside it";
   const problem = `${where} is in an older or wrong encoding. Type it again, in the album or a .txt file.`;
@@ -43,4 +43,14 @@ export function captionsAmong(descriptions: Description[], file: string, kind: "
     if (!isCopy && !isOlderCopy) captions.push(caption);
   }
   return captions;
+}
+
+export async function captionsIn(
+  file: string,
+  kind: Sidecar | "embedded",
+  bytes: Uint8Array,
+): Promise<ExistingCaption[]> {
+  if (kind !== "txt") return captionsAmong(await readDescriptions(bytes), file, kind);
+  const text = textOf(bytes).trim();
+  return text ? [{ text, file, kind, problem: encodingProblem(text, file) }] : [];
 }

@@ -1,5 +1,5 @@
-import { accessSync, type BigIntStats, constants, lstatSync, realpathSync, unlinkSync } from "node:fs";
-import { readFile, stat } from "node:fs/promises";
+import { accessSync, type BigIntStats, constants, lstatSync, realpathSync, statSync, unlinkSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { contains, findNames, type OnUnreadable } from "../photo/find-node.ts";
 import { checkSize, MAX_BYTES } from "../photo/header.ts";
@@ -73,11 +73,13 @@ export function diskFolder(root: string, { confined, shallow, dryRun, onUnreadab
       return confined ? names.filter((name) => leadsInside(path.join(top, name))) : names;
     },
 
+    sizeOf: async (name) => statSync(fileOf(name), { throwIfNoEntry: false })?.size,
+
     async read(name) {
       const file = fileOf(name);
       try {
         // Taken first, so that a change during the reading makes the version an old one.
-        const status = await stat(file, { bigint: true });
+        const status = statSync(file, { bigint: true });
         if (!status.isFile()) throw new Error("not a file");
         checkSize(Number(status.size), MAX_BYTES, "a file");
         return { bytes: await readFile(file), version: versionOf(status) };

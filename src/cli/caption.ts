@@ -4,6 +4,7 @@ import type { AlbumPhoto } from "../album/album.ts";
 import { type Decision, type Draft, decide } from "../album/decide.ts";
 import { ChangedError, reasonOf } from "../album/folder.ts";
 import { baseOf, withoutExtension } from "../album/names.ts";
+import { saveCaption } from "../album/save.ts";
 import type { Caption } from "../captioner/caption.ts";
 import { ModelManifest } from "../captioner/manifest.ts";
 import { installEncoderOf, modelFolder } from "../training/models.ts";
@@ -43,7 +44,7 @@ async function settle({ album }: GivenPhoto, photo: AlbumPhoto, options: Options
   if (!("text" in decision)) throw new Error(decision.action === "fail" ? decision.reason : "it was not captioned");
   if (decision.action !== "write" || !options.write) return decision;
   try {
-    await album.save(photo, decision.text, options.write);
+    await saveCaption(album.folder, photo, decision.text, options.write);
     return decision;
   } catch (error) {
     // Another run may have got there first, or this one by another path to the same photo.

@@ -19,22 +19,28 @@ beforeAll(async () => {
   await symlink(scratch("outside", "secret.txt"), scratch("album", "link.txt"));
   command = start(["review", scratch("album"), "--no-open", "--port", "0"]);
   address = new URL(String((await once(command.stdout, "data"))[0]));
+  await ask();
 });
 afterAll(() => void command.kill());
 
-function ask(file?: string, { headers, ...options }: RequestInit = {}, key = address.searchParams.get("review")) {
-  const url = new URL(file === undefined ? "/folder" : `/folder?${new URLSearchParams({ file })}`, address);
-  return fetch(url, { ...options, headers: { ...headers, ...(key && { Authorization: `Bearer ${key}` }) } });
+function ask(query = {}, options: RequestInit = {}, key = address.searchParams.get("review")) {
+  const url = new URL(`/folder?${new URLSearchParams(query)}`, address);
+  return fetch(url, { ...options, headers: key ? { Authorization: `Bearer ${key}` } : {} });
 }
+const posting = (...given) => ({ method: "POST", body: JSON.stringify(given) });
+const survey = async (name) => (await (await ask({ call: "survey" }, posting([name], true))).json())[0];
+const save = async (photo, text) =>
+  (await (await ask({ call: "save" }, posting([{ photo, text, as: "txt" }]))).json())[0];
+const aimedAt = (target) => ({ name: "dog.jpg", captions: [], targets: { txt: target, xmp: target, embed: target } });
 
 test("only the page with the key gets an answer", async () => {
-  expect(await (await ask()).json()).toEqual({ title: "album", write: "txt", files: ["dog.jpg"] });
+  expect(await (await ask()).json()).toEqual({ title: "album", write: "txt", names: ["dog.jpg"], problems: [] });
   for (const key of [null, "guess", "x".repeat(32)]) {
-    expect((await ask(undefined, {}, key)).status).toBe(403);
-    expect((await ask("dog.jpg", {}, key)).status).toBe(403);
-    expect((await ask("new.txt", { method: "PUT", body: "text" }, key)).status).toBe(403);
+    expect((await ask({}, {}, key)).status).toBe(403);
+    expect((await ask({ file: "dog.jpg" }, {}, key)).status).toBe(403);
+    expect((await ask({ call: "save" }, posting([]), key)).status).toBe(403);
   }
-  const preflight = await ask("dog.jpg", { method: "OPTIONS" }, null);
+  const preflight = await ask({ file: "dog.jpg" }, { method: "OPTIONS" }, null);
   expect(preflight.headers.has("Access-Control-Allow-Origin")).toBe(false);
 });
 
@@ -46,21 +52,30 @@ test.each([
   ".private/secret.txt",
   "run.sh",
 ])("%s is out of reach", async (file) => {
-  expect((await ask(file)).status).toBe(422);
-  expect((await ask(file, { method: "PUT", body: "changed" })).status).toBe(422);
-  expect((await ask(file, { method: "DELETE", headers: { "If-Match": '"1"' } })).status).toBe(422);
+  const refusal = { failure: expect.stringContaining("inside this folder") };
+  expect((await ask({ file })).status).toBe(422);
+  expect(await survey(file)).toMatchObject(refusal);
+  expect(await save(aimedAt({ file }), "changed")).toMatchObject(refusal);
+  expect(await save(aimedAt({ file, version: "1", isNew: true }), "")).toMatchObject(refusal);
   expect(await readdir(scratch("outside"))).toEqual(["secret.txt"]);
   expect(await readFile(scratch("outside", "secret.txt"), "utf8")).toBe("secret");
 });
 
 test("a file is replaced only by one who has read it as it is", async () => {
-  const put = (body: string, version?: string) =>
-    ask("dog.txt", { method: "PUT", body, headers: version ? { "If-Match": version } : {} });
-  const first = (await put("One.")).headers.get("ETag");
-  expect((await put("Blind.")).status).toBe(412);
-  expect((await put("Second.", first)).status).toBe(200);
-  expect((await put("Stale.", first)).status).toBe(412);
-  expect(await readFile(scratch("album", "dog.txt"), "utf8")).toBe("Second.");
+  const { photo: blind } = await survey("dog.jpg");
+  const { photo: first } = await save(blind, "One.");
+  expect(await save(blind, "Blind.")).toMatchObject({ isChanged: true });
+  expect(await save(first, "Second.")).toMatchObject({ photo: { captions: [{ text: "Second." }] } });
+  expect(await save(first, "Stale.")).toMatchObject({ isChanged: true });
+  expect(await readFile(scratch("album", "dog.txt"), "utf8")).toBe("Second.\n");
+});
+
+test("a call that is unknown or malformed is refused, and the server carries on", async () => {
+  expect((await ask({ call: "constructor" }, posting())).status).toBe(405);
+  for (const body of ["", "[[", "7", "[[null]]"]) {
+    expect((await ask({ call: "save" }, { method: "POST", body })).status).toBe(422);
+  }
+  expect(await survey("dog.jpg")).toHaveProperty("hash");
 });
 
 test.each([

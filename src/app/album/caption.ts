@@ -1,13 +1,10 @@
-import type { AlbumPhoto, ExistingCaption } from "../../album/album.ts";
+import type { ExistingCaption } from "../../album/album.ts";
+import type { Reading } from "../../album/clerk.ts";
 import { isReplacedByWriting } from "../../album/existing.ts";
 import { baseOf } from "../../album/names.ts";
 
 /** What reading a photo's file found. */
-export interface Survey {
-  hash?: string;
-  photo?: AlbumPhoto;
-  /** Why it cannot be read or decoded. */
-  failure?: string;
+export interface Survey extends Reading {
   /** The caption that this page last wrote for it, before any template. */
   lastWritten?: string;
 }

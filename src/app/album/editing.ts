@@ -1,10 +1,10 @@
 import pLimit from "p-limit";
-import type { Held } from "../../album/album.ts";
-import { reasonOf } from "../../album/folder.ts";
 import { baseOf } from "../../album/names.ts";
+import type { Held } from "../../album/save.ts";
 import { covering, type Edit, existingOf, isEdit } from "./caption.ts";
 import type { Searchable } from "./search/finder.ts";
-import { heldBy, writeCaption } from "./write.ts";
+import type { Item } from "./store.ts";
+import { heldBy, writeCaptions } from "./write.ts";
 
 const MAX_STEPS = 200;
 
@@ -57,25 +57,24 @@ export function createEditor(album: Searchable) {
     return wanted === inFile ? undefined : wanted;
   }
 
-  function save(version: Version, left?: Version): void {
+  /** `left` are the versions that these take the place of. */
+  function save(versions: Version[], left: Version[] = []): void {
     if (!write) return;
-    const { name } = version;
-    void inTurn(async () => {
-      if (left) left.writes = album.replaced.get(name)?.length ?? 0;
-      try {
-        await writeCaption(album, name, { as: write }, (item) => contentsFor(version, heldBy(item, write)));
-        album.unsaved.delete(name);
-      } catch (error) {
-        album.unsaved.set(name, reasonOf(error));
-        store.setState({ announcement: `${baseOf(name)} is not saved: ${reasonOf(error)}` });
-      }
-      album.changed();
+    const wanted = new Map(versions.map((version) => [version.name, version]));
+    const textFor = (item: Item) => contentsFor(wanted.get(item.name) as Version, heldBy(item, write));
+    void inTurn(() => {
+      for (const version of left) version.writes = album.replaced.get(version.name)?.length ?? 0;
+      return writeCaptions(album, [...wanted.keys()], { as: write, textFor }, (name, failure) => {
+        if (failure === undefined) return;
+        album.unsaved.set(name, failure);
+        store.setState({ announcement: `${baseOf(name)} is not saved: ${failure}` });
+      });
     });
   }
 
   function apply(versions: Version[], left: Version[]): void {
     show(versions);
-    for (const [at, version] of versions.entries()) save(version, left[at]);
+    save(versions, left);
   }
 
   function remember(step: Step): void {
@@ -89,7 +88,7 @@ export function createEditor(album: Searchable) {
     typedOver = undefined;
     const after = versionOf(before.name);
     remember({ label: `the edit of ${baseOf(before.name)}`, before: [before], after: [after] });
-    save(after, before);
+    save([after], [before]);
   }
 
   function change(label: string, after: { name: string; text: string }[]): void {
@@ -146,7 +145,7 @@ export function createEditor(album: Searchable) {
     accept(name: string) {
       if (typedOver) return endTyping();
       const { text, standing } = itemOf(name);
-      if (isEdit(standing)) save({ name, text });
+      if (isEdit(standing)) save([{ name, text }]);
       else if (text && standing !== "existing") change(`accepting ${baseOf(name)}`, [{ name, text }]);
     },
     undo: () => travel("past"),

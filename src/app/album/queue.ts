@@ -72,7 +72,7 @@ export function createQueue(album: Searchable) {
     store.getState().run === "running" && !signal.aborted ? usePanes.getState().sessions.at(0) : undefined;
 
   async function caption(name: string, session: Session): Promise<void> {
-    const fail = (error: unknown) => album.amend(name, { failure: reasonOf(error) });
+    const fail = (error: unknown) => album.amend([[name, { failure: reasonOf(error) }]]);
     const decoded = await album.call((remote) => remote.picture(name)).catch(fail);
     if (!decoded) return;
     const { hash, picture } = decoded;
@@ -80,7 +80,7 @@ export function createQueue(album: Searchable) {
     try {
       const { search, name: model } = session.model;
       const { beams, unsure, entry } = await session.caption(picture, signal, { entry: search !== undefined });
-      if (entry && search) void finder.add(hash, entry, search);
+      if (entry && search) void finder.add([[hash, entry]], search);
       const { draft } = itemOf(name);
       // A photo that was here only to be indexed keeps its draft.
       if (outdated.delete(hash) || !draft) {

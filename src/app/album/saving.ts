@@ -1,17 +1,12 @@
-import { throttle } from "es-toolkit";
 import type { ExportFormat } from "../../album/choices.ts";
 import { type Counts, noCounts } from "../../album/counts.ts";
 import { type Decision, decide, type Policy } from "../../album/decide.ts";
 import { exportText, type Row } from "../../album/export.ts";
-import { reasonOf } from "../../album/folder.ts";
 import { compose, composeOwn, usesCaption, type Wording } from "../../album/wording.ts";
 import { existingOf, isEdit } from "./caption.ts";
 import type { Searchable } from "./search/finder.ts";
 import type { Item } from "./store.ts";
-import { heldBy, writeCaption } from "./write.ts";
-
-/** To draw the progress costs more than to write a file. */
-const PROGRESS_MILLISECONDS = 250;
+import { heldBy, writeCaptions } from "./write.ts";
 
 export interface Report {
   counts: Counts;
@@ -71,7 +66,7 @@ interface Writing {
   onProgress(done: number): void;
 }
 
-/** A file for each photo. Once `signal` is aborted it ends after the file in hand. */
+/** A file for each photo. Once `signal` is aborted it ends after the files in hand. */
 export async function writeFiles(
   album: Searchable,
   policy: Policy & Required<Pick<Policy, "write">>,
@@ -79,28 +74,17 @@ export async function writeFiles(
 ): Promise<Report & { zip?: Blob }> {
   const report = noReport();
   if (isZipped) await album.call((remote) => remote.startZip());
-  const showProgress = throttle(onProgress, PROGRESS_MILLISECONDS, { edges: ["leading"] });
-  let pausedAt = performance.now();
-  for (const [done, name] of album.names.entries()) {
-    if (signal.aborted) break;
-    let decision: Decision = { action: "caption" };
-    try {
-      await writeCaption(album, name, { as: policy.write, isZipped, overwrite: policy.overwrite }, (item) => {
-        decision = decisionFor(item, policy);
-        return decision.action === "write" ? decision.text : undefined;
-      });
-      if (!isZipped) album.unsaved.delete(name);
-    } catch (error) {
-      decision = { action: "fail", reason: reasonOf(error) };
-    }
-    note(report, name, decision);
-    showProgress(done + 1);
-    // A long run of photos with nothing to write would never let the page draw.
-    if (performance.now() - pausedAt > 20) {
-      await new Promise((resolve) => setTimeout(resolve));
-      pausedAt = performance.now();
-    }
+  let done = 0;
+  const decisions = new Map<string, Decision>();
+  function textFor(item: Item) {
+    const decision = decisionFor(item, policy);
+    decisions.set(item.name, decision);
+    return decision.action === "write" ? decision.text : undefined;
   }
-  album.changed();
+  const writing = { as: policy.write, overwrite: policy.overwrite, isZipped, signal, textFor };
+  await writeCaptions(album, album.names, writing, (name, reason) => {
+    note(report, name, reason === undefined ? (decisions.get(name) as Decision) : { action: "fail", reason });
+    onProgress(++done);
+  });
   return { ...report, zip: isZipped ? await album.call((remote) => remote.endZip()) : undefined };
 }

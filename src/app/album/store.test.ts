@@ -15,7 +15,7 @@ test("the tally, kept up change by change, is what counting every photo gives", 
     { photo: { captions: [{ text: "A." }] } },
   );
   const change = fc.oneof(
-    fc.tuple(name, hash, survey).map(([name, hash, survey]) => ["amend", name, { hash, ...survey }]),
+    fc.tuple(name, hash, survey).map(([name, hash, survey]) => ["amend", [[name, { hash, ...survey }]]]),
     fc.tuple(key, fc.option(stored, { nil: undefined })).map((edit) => ["learn", { edits: [edit] }]),
     fc.tuple(hash, stored).map((draft) => ["learn", { drafts: [draft] }]),
   );

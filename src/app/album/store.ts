@@ -1,7 +1,8 @@
 import type { Remote } from "comlink";
 import { createStore } from "zustand";
-import type { Held, WriteAs } from "../../album/album.ts";
+import type { WriteAs } from "../../album/album.ts";
 import { reasonOf } from "../../album/folder.ts";
+import type { Held } from "../../album/save.ts";
 import { captionOf, type Draft, type Standing, type Survey } from "./caption.ts";
 import type { Step } from "./editing.ts";
 import { createEdits } from "./edits.ts";
@@ -143,11 +144,14 @@ export function createAlbum(about: About) {
     await admit(some.map((name, at) => [name, found[at]]));
   }
 
-  function amend(name: string, change: Survey): void {
-    const amended = { ...edits.surveyOf(name), ...change };
-    edits.setPhoto(name, amended);
+  function amend(changes: [name: string, Survey][]): void {
+    for (const [name, change] of changes) edits.setPhoto(name, { ...edits.surveyOf(name), ...change });
     changed();
-    if (!about.signal.aborted) void keep("surveys", [[[about.id, name], amended]]);
+    if (about.signal.aborted) return;
+    void keep(
+      "surveys",
+      changes.map(([name]) => [[about.id, name], edits.surveyOf(name)]),
+    );
   }
 
   return { ...about, store, edits, unsaved, replaced, itemOf, changed, learn, record, survey, amend };

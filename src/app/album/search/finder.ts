@@ -54,9 +54,13 @@ export function createFinder(album: AlbumCore) {
 
   const entryOf = async (hash: string) => (await load("entries", [[id ?? "", hash]]))[0];
 
-  async function add(hash: string, entry: Uint8Array, madeWith: string): Promise<void> {
-    if (madeWith === id) index.set(hash, entry);
-    if (!album.signal.aborted) await keep("entries", [[[madeWith, hash], entry]]);
+  async function add(entries: [hash: string, entry: Uint8Array][], madeWith: string): Promise<void> {
+    if (madeWith === id) for (const [hash, entry] of entries) index.set(hash, entry);
+    if (album.signal.aborted) return;
+    await keep(
+      "entries",
+      entries.map(([hash, entry]) => [[madeWith, hash], entry]),
+    );
   }
 
   function reset(finding?: Partial<Finding>): AbortSignal {
@@ -111,10 +115,18 @@ export function createFinder(album: AlbumCore) {
     lacks: (hash: string) => id !== undefined && !index.has(hash),
     has: (hash = "") => index.has(hash),
     add,
-    /** For a file whose bytes have changed and whose pixels have not. */
-    async carry(from: string, to: string) {
-      const [madeWith, entry] = [id, await entryOf(from)];
-      if (madeWith && entry) await add(to, entry, madeWith);
+    /** For files whose bytes have changed and whose pixels have not. */
+    async carry(moves: { from: string; to: string }[]) {
+      const madeWith = id;
+      if (!madeWith || moves.length === 0) return;
+      const entries = await load(
+        "entries",
+        moves.map(({ from }) => [madeWith, from]),
+      );
+      await add(
+        entries.flatMap((entry, at) => (entry ? [[moves[at].to, entry]] : [])),
+        madeWith,
+      );
     },
     async search(query: string) {
       if (query.trim() === "") return clear(query);
