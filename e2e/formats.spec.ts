@@ -104,6 +104,18 @@ for (const [how, script] of Object.entries(BROWSERS)) {
   });
 }
 
+test("a large JPEG whose orientation the browser ignores is not stretched", async ({ page }) => {
+  const jpeg = await sharp(STREET).resize(2603, 1201, { fit: "fill" }).toBuffer();
+  const decode = await openToDecode(page);
+  // The field's type, count and value.
+  const fields = { "nine.jpg": "0003 00000001 00090000", "four-bytes.jpg": "0004 00000001 00000006" };
+  for (const [name, field] of Object.entries(fields)) {
+    const exif = `ffe10022 457869660000 4d4d002a00000008 0001 0112 ${field} 00000000`.replaceAll(" ", "");
+    await decode(name, Buffer.concat([jpeg.subarray(0, 2), Buffer.from(exif, "hex"), jpeg.subarray(2)]));
+    expect.soft(await page.evaluate("aspectRatio"), name).toBeCloseTo(2603 / 1201, 1);
+  }
+});
+
 test("a rare decoder is fetched when it is needed, and again if that failed", async ({ page, context, requests }) => {
   const decode = await openToDecode(page);
   const fetched = () => new Set(requests.flatMap((request) => /heif|jxl|utif|lcms|svg-|arimo/.exec(request) ?? []));
