@@ -34,6 +34,18 @@ test.each(["txt", "xmp", "embed"])("as %s, one photo's failure holds back no oth
   expect(await folder.written.get(file).text()).toBe("Theirs");
 });
 
+test.each([
+  ["txt", "b.jpg"],
+  ["txt", "b.xmp"],
+  ["xmp", "list.csv"],
+])("a caption as %s is not written to %s", async (as, file) => {
+  const { folder, clerk, photos } = await albumOf();
+  const targets = { ...photos[0].targets, [as]: { file, version: (await folder.read(file))?.version } };
+  const receipts = await clerk.save([{ photo: { ...photos[0], targets }, text: "Mine", as }]);
+  expect(receipts).toMatchObject([{ failure: `${file} is no .${as} file` }]);
+  expect(folder.written.size).toBe(0);
+});
+
 test("large photos are written a few to a call, and each receipt has the new file's hash", async () => {
   const { folder, clerk, ordersAs } = await albumOf({}, { sizeOf: async () => GROUP_BYTES / 2 });
   const receipts = await clerk.save(ordersAs("embed"));

@@ -4,7 +4,7 @@ import type { AlbumPhoto, Target } from "./album.ts";
 import type { WriteAs } from "./choices.ts";
 import { captionsIn, type ExistingCaption } from "./existing.ts";
 import { ChangedError, type Folder, reasonOf } from "./folder.ts";
-import { isSidecar } from "./names.ts";
+import { extensionOf, isSidecar } from "./names.ts";
 
 export type Destination = Omit<Folder, "list">;
 
@@ -55,6 +55,8 @@ export async function saveCaption(
   const { file, version } = targets[as];
   const isNew = version === undefined || targets[as].isNew;
   const kind = file === name ? "embedded" : as === "txt" ? "txt" : "xmp";
+  // The review server is told the target by its page.
+  if (kind !== "embedded" && extensionOf(file) !== kind) throw new Error(`${file} is no .${kind} file`);
 
   function revised() {
     const contents = typeof text === "string" ? text : Uint8Array.fromBase64(text.base64);
