@@ -27,8 +27,15 @@ export type Standing = "waiting" | "failed" | "unsure" | "draft" | "existing" | 
 export const existingOf = ({ photo }: Survey): ExistingCaption | undefined => photo?.captions.find(({ text }) => text);
 
 /** A file's caption that a stored text has never met is someone's newer work, or another copy's. */
-export const stands = (stored: Stored | undefined, existing?: ExistingCaption): stored is Stored =>
+const stands = (stored: Stored | undefined, existing?: ExistingCaption): stored is Stored =>
   stored !== undefined && (!existing || existing.text === stored.text || stored.covers.includes(existing.text));
+
+/** In the photo, in a field that is never written here. It came with the content, so it is older than any edit of that. */
+const isOriginal = (caption?: ExistingCaption) => caption?.kind === "embedded" && !isReplacedByWriting(caption);
+
+/** An empty edit hides no such caption, since whatever reads the photo will find it. */
+export const editStands = (edit: Edit | undefined, existing?: ExistingCaption): edit is Edit =>
+  (Boolean(edit?.text) && isOriginal(existing)) || stands(edit, existing);
 
 export const covering = <Text extends Stored>(stored: Text, text?: string): Text =>
   !text || stored.covers.includes(text) ? stored : { ...stored, covers: [...stored.covers, text] };
@@ -36,7 +43,8 @@ export const covering = <Text extends Stored>(stored: Text, text?: string): Text
 /** The caption that a photo shows: a person's edit, else what came with the photo, else the model's draft. */
 export function captionOf(survey: Survey, edit?: Edit, draft?: Draft): { text: string; standing: Standing } {
   const existing = existingOf(survey);
-  if (stands(edit, existing)) return { text: edit.text, standing: edit.text === draft?.text ? "accepted" : "edited" };
+  if (editStands(edit, existing))
+    return { text: edit.text, standing: edit.text === draft?.text ? "accepted" : "edited" };
   // A draft is no more a person's for having been written to a file.
   if (stands(draft, existing)) {
     return { text: existing?.text ?? draft.text, standing: draft.unsure ? "unsure" : "draft" };

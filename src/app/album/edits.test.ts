@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { unseenLoss } from "./caption.ts";
+import { captionOf, unseenLoss } from "./caption.ts";
 import { createEdits } from "./edits.ts";
 
 /** An album of copies of one photo, on a storage that outlives it. */
@@ -73,3 +73,19 @@ test("choosing a photo's alt text does not merge it with a description that diff
   const edit = { text: "For the blind", covers: ["Our lake", "For the blind"] };
   expect(unseenLoss(edit, edit.text, inTarget)).toContain("the caption “Our lake” in a.xmp would be lost");
 });
+
+test.each([
+  ["Mine", "embedded", "iptc", "Mine"],
+  ["Mine", "embedded", "older-xmp", "Mine"],
+  ["Mine", "embedded", "xmp-description", "Found"],
+  ["Mine", "xmp", "older-xmp", "Found"],
+  ["", "embedded", "iptc", "Found"],
+  [undefined, "embedded", "iptc", "Found"],
+])(
+  "with the edit %j and a draft, neither of which has met a caption in %s %s, a card shows %j",
+  (text, kind, field, shown) => {
+    const survey = { photo: { captions: [{ text: "Found", kind, field }] } };
+    const edit = text === undefined ? undefined : { text, covers: [] };
+    expect(captionOf(survey, edit, { text: "A draft", covers: [] }).text).toBe(shown);
+  },
+);

@@ -1,6 +1,6 @@
 import { addTo } from "../../album/names.ts";
 import { PhotoIndex } from "../../album/tables/photo-index.ts";
-import { type Edit, existingOf, type Survey, stands } from "./caption.ts";
+import { type Edit, editStands, existingOf, type Survey } from "./caption.ts";
 
 /** An edit is stored under its photo's hash and name. One under the hash alone names no photo. */
 export const editKey = (hash: string, name: string) => `${hash}/${name}`;
@@ -66,7 +66,7 @@ export function createEdits(names: string[]) {
     if (!content?.edits.size || content.edits.get(own)) return { key: own, edit: content?.edits.get(own), content };
     content.heirs ??= heirsOf(content);
     const keys = (content.heirs.moved.get(name) ?? content.heirs.renamed).filter((key) => !unread.has(nameIn(key)));
-    const key = keys.find((key) => stands(content.edits.get(key), existingOf(survey))) ?? keys.at(0) ?? own;
+    const key = keys.find((key) => editStands(content.edits.get(key), existingOf(survey))) ?? keys.at(0) ?? own;
     return { key, edit: content.edits.get(key), content };
   }
 
@@ -104,7 +104,7 @@ export function createEdits(names: string[]) {
       const { key, edit, content } = find(name);
       const survey = surveys.get(name) ?? {};
       const own = editKey(survey.hash ?? "", name);
-      if (key === own || !stands(edit, existingOf(survey))) return own;
+      if (key === own || !editStands(edit, existingOf(survey))) return own;
       for (const copy of content?.photos ?? []) if (copy !== name && find(copy).key === key) return own;
       return key;
     },
