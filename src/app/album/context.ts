@@ -21,7 +21,8 @@ export function assemble(about: About) {
   }
   tabs.addEventListener("message", hear, { signal: about.signal });
   const album = { ...core, finder: createFinder(core) };
-  return { ...album, queue: createQueue(album), editor: createEditor(album) };
+  const editor = createEditor(album);
+  return { ...album, queue: createQueue(album, editor.inTurn), editor };
 }
 
 export type OpenAlbum = ReturnType<typeof assemble>;

@@ -1,5 +1,5 @@
 import { chunk } from "es-toolkit";
-import pLimit from "p-limit";
+import pLimit, { type LimitFunction } from "p-limit";
 import { createStore } from "zustand";
 import { reasonOf } from "../../album/folder.ts";
 import type { Session } from "../pane/session.ts";
@@ -25,7 +25,7 @@ export interface Progress {
 }
 
 /** Reads every file, and has the page's first model look at those with no draft or search entry. What is in view goes first. */
-export function createQueue(album: Searchable) {
+export function createQueue(album: Searchable, afterWriting: LimitFunction) {
   const { itemOf, finder, signal } = album;
   const unread = new Set(album.names);
   const waiting = new Set<string>();
@@ -76,7 +76,9 @@ export function createQueue(album: Searchable) {
     const decoded = await album.call((remote) => remote.picture(name)).catch(fail);
     if (!decoded) return;
     const { hash, picture } = decoded;
-    if (hash !== itemOf(name).hash) await album.survey([name]);
+    const isChanged = () => hash !== itemOf(name).hash;
+    // The change may be this page's own, and that writing has yet to move the photo's edit to its new content.
+    if (isChanged()) await afterWriting(() => (isChanged() ? album.survey([name]) : undefined));
     try {
       const { search, name: model } = session.model;
       const { beams, unsure, entry } = await session.caption(picture, signal, { entry: search !== undefined });
