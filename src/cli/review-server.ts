@@ -1,7 +1,7 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { json } from "node:stream/consumers";
-import { type Clerk, type Order, openClerk } from "../album/clerk.ts";
+import { type Clerk, openClerk } from "../album/clerk.ts";
 import { type Folder, reasonOf } from "../album/folder.ts";
 import { type Listing, REVIEW_PATH } from "../album/review.ts";
 import { MAX_BYTES } from "../photo/header.ts";
@@ -37,8 +37,8 @@ export function reviewServer(folder: Folder, about: Pick<Listing, "title" | "wri
     if (method !== "POST" || !clerk || (call !== "survey" && call !== "save")) return [405];
     if (!(Number(headers["content-length"]) <= MAX_BYTES)) return [413, `over the limit of ${MAX_BYTES / 1e6} MB`];
     // An upload that is cut short rejects here, before anything is written.
-    const given = (await json(request)) as [string[] & Order[], boolean];
-    return [200, JSON.stringify(await clerk[call](...given))];
+    const given = (await json(request)) as unknown[];
+    return [200, JSON.stringify(await Reflect.apply(clerk[call], clerk, given))];
   }
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<boolean> {
