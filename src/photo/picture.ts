@@ -7,7 +7,7 @@ export interface Picture {
 
 /**
  * A decoder may shrink each side to this with its own scaler, which is much faster on a large photo.
- * It is twice the largest encoder's input, so `resample` still decides what the encoder sees.
+ * It is twice the largest encoder's input, so `resized` still decides what the encoder sees.
  */
 export const DECODED_SIDE = 448;
 

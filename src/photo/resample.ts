@@ -56,13 +56,14 @@ function resampleAndTranspose({ width, height, data }: Picture, size: number): P
   return { width: height, height: size, data: turned };
 }
 
+/**
+ * Pillow's antialiased bicubic filter. The page, the command and the trainer all use it, so a model sees the pixels that
+ * it was trained on.
+ */
 export const resized = (picture: Picture, width: number, height: number): Picture =>
   resampleAndTranspose(resampleAndTranspose(picture, width), height);
 
-/**
- * The whole frame squashed to a square, as red, green and blue from 0 to 255. The page, the command and the trainer
- * all use this, so a model sees the pixels it was trained on. It is Pillow's antialiased bicubic filter.
- */
+/** The whole frame squashed to a square, as red, green and blue from 0 to 255. */
 export function resample(picture: Picture, size: number): Float32Array {
   return new Float32Array(resized(picture, size, size).data);
 }
